@@ -379,6 +379,8 @@ SHARE_BEFORE_FORECAST, FORECAST_GAP, SHARE_FOR_FORECAST, FORECAST_MARGIN = 1 / 3
 # The share of the time that replay would take for which merging is tried first, and the least
 # time in which it could get anywhere.
 SHARE_FOR_MERGING, LEAST_SECONDS_FOR_MERGING = 0.2, 0.04
+# Weights up to this length cost little more to add up than the shortest do.
+SHORT_WEIGHT_BITS = 2048
 # New objects between runs of Python's cycle collector, during a search.
 OBJECTS_A_COLLECTION = 100_000
 

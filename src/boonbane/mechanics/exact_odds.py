@@ -189,9 +189,14 @@ class ExactOdds:
                 )
             results = [(cast("Weights[Row]", game), None)]
         fields = rows.fields + self._terms.added_fields(rows.fields)
-        words = replay.search.environment.rule_words
+        environment = replay.search.environment
+        words = environment.rule_words
+        cautions = (
+            *replay.tables.cautions,
+            *environment.outside_chance.cautions(bound.mechanic.name),
+        )
         return [
-            OutcomeTable(fields, weights, replay.offered, replay.tables.cautions, words, length)
+            OutcomeTable(fields, weights, replay.offered, cautions, words, length)
             for weights, length in results
         ]
 

@@ -1,7 +1,6 @@
 """What answers a throw's calls: one traced roll, a simulation, or the search for exact odds."""
 
 from collections.abc import Callable, Mapping
-from operator import call
 from typing import Protocol, TypeAlias
 
 from boonbane.dice.expressions import Dice
@@ -98,16 +97,26 @@ class Interpreter(Protocol):
         finally:
             self.scope = outer
 
-    def run_step(self, step: RuleFunction, state: object, call: RuleFunction = call) -> object:
-        outer = self.scope
+    def run_step(self, step: RuleFunction, state: object) -> object:
+        following = self.scoped(step)(self.throw, state)
+        if following is None:
+            raise no_next_state(self.scope.bound)
+        return following
+
+    def scoped(self, step: RuleFunction) -> RuleFunction:
+        """The step, with a scope of its own each time if a chooser may look at that."""
         if not self.records:
-            following = call(step, self.throw, state)
-            return next_state(None, outer.bound) if following is None else following
-        self.scope = Scope(outer.bound, dict(outer.seen), state)
-        try:
-            return next_state(call(step, self.throw, state), outer.bound)
-        finally:
-            self.scope = outer
+            return step
+
+        def in_scope(throw: object, state: object) -> object:
+            outer = self.scope
+            self.scope = Scope(outer.bound, dict(outer.seen), state)
+            try:
+                return step(throw, state)
+            finally:
+                self.scope = outer
+
+        return in_scope
 
     def choice(self, point: ChoicePoint) -> Choice:
         """The choice with all that its chooser knows."""
@@ -123,7 +132,5 @@ class Interpreter(Protocol):
         return Choice(*point[:4], prompt, point.words or {}, seen, state, scope.bound.arguments)
 
 
-def next_state(result: object, bound: BoundRule) -> object:
-    if result is None:
-        raise MechanicError(f"{bound.mechanic.name}: a loop's step must return the next state.")
-    return result
+def no_next_state(bound: BoundRule) -> MechanicError:
+    return MechanicError(f"{bound.mechanic.name}: a loop's step must return the next state.")

@@ -23,9 +23,9 @@ Rollable: TypeAlias = str | Dice | UsableAsDie
 
 _FIRST: Any = object()
 _NEEDS_READINGS = "throw.read needs readings, such as highest() or count(6)."
-_ALL_FACES, _DISTINCT, _HIGHEST = (all_faces(),), distinct(), highest()
+ALL_FACES, _DISTINCT, _HIGHEST = (all_faces(),), distinct(), highest()
 # A rule names the same few dice on every run, and `parse` takes longer to find its own cache.
-_parsed = lru_cache(maxsize=1024)(parse)
+parsed = lru_cache(maxsize=1024)(parse)
 
 
 class Pick(NamedTuple):
@@ -46,7 +46,7 @@ def _dice(dice: object) -> Dice:
     if isinstance(dice, Dice):
         return dice
     if isinstance(dice, str):
-        return _parsed(dice)
+        return parsed(dice)
     if isinstance(dice, UsableAsDie):
         return as_pool(dice)
     if isinstance(dice, Deck):
@@ -93,7 +93,7 @@ class Throw:
         if times is not None:
             value: object = self._sum(name, dice, secret, times)
         elif type(dice) is str:
-            value = interpreter.total(name, _parsed(dice), secret)
+            value = interpreter.total(name, parsed(dice), secret)
         elif isinstance(dice, Dice):
             value = interpreter.total(name, dice, secret)
         elif isinstance(dice, (BoundRule, Rule)):
@@ -121,7 +121,7 @@ class Throw:
         interpreter = self._interpreter
         if secret:
             interpreter.secret = True
-        (faces,) = interpreter.read(name, _pools(dice), _ALL_FACES, secret)
+        (faces,) = interpreter.read(name, _pools(dice), ALL_FACES, secret)
         if interpreter.records:
             self._record_reading(name, faces, secret)
         return cast("tuple[object, ...]", faces)

@@ -5,12 +5,11 @@ given. A small function is solved by replay, and a large one by merging.
 """
 
 import math
-import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from types import FunctionType, MethodType
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, cast
 
 from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
@@ -19,7 +18,7 @@ from boonbane.rules.loop_variables import CALLERS, stack_variables
 from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.solving import games
 from boonbane.solving.choice_of_method import ChoiceOfMethod
-from boonbane.solving.explorer import NOWHERE, Fork
+from boonbane.solving.explorer import NOWHERE, Fork, Run
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Variables
 from boonbane.solving.merging.descent import Descend
@@ -32,8 +31,6 @@ from boonbane.solving.search import Context, Search
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import Key, OpaqueError, Snapshot, thaw, thaw_objects
-
-Caller: TypeAlias = Callable[..., object]
 
 # Each call within a call takes a dozen frames of Python's stack, so deeper ones are put off.
 _MOST_NESTED = 16
@@ -101,30 +98,33 @@ class Calls:
         # Whether the call about to be solved is the rule itself, whose exceptions no one catches.
         self._uncaught = False
 
-    def explore(self, function: RuleFunction, run: Callable[[Caller], Hashable]) -> Game:
-        """The chances of `run(call)`, where `call(function, …)` is the whole of its work."""
-        merged = partial(self._search.explore, partial(run, self.call))
-        if self._search.history:
-            return merged()
-        return self._methods.solve(self._function_of(function), partial(run, operator.call), merged)
+    def solver(self, function: RuleFunction, replay: Run, by_call: Run) -> Callable[[], Game]:
+        """What finds the chances of a run whose whole work is one call of the function.
 
-    @staticmethod
-    def _function_of(function: Value) -> object:
-        return function if type(function) is FunctionType else _unwrapped(function, (), {}).function
+        `replay` makes that call itself, and `by_call` leaves it to this class.
+        """
+        merged = partial(self._search.explore, by_call)
+        if self._search.history:
+            return merged
+        if type(function) is not FunctionType:
+            function = _unwrapped(function, (), {}).function
+        return self._methods.solver(function, replay, merged)
 
     def explore_rule(self, bound: BoundRule, leaf: Callable[[object], Hashable]) -> Game:
         search, context, history = self._search, self._search.context(), self._search.history
-        interpreter = search.interpreter
-        given = interpreter.throw, *bound.values
+        run, given = bound.run, (bound.function, search.interpreter.throw, *bound.values)
 
-        def run(call: Caller) -> Hashable:
+        def replay() -> Hashable:
+            if context is not None:
+                search.enter(context)
+            return leaf(run(*given))  # type: ignore[arg-type]
+
+        def by_call() -> Hashable:
             search.enter(context)
-            if call is operator.call:
-                return leaf(bound.run(bound.function, *given))
             search.history, self._uncaught = history.copy(), True
-            return leaf(bound.run(self.rule, bound.mechanic.name, bound))
+            return leaf(run(self.rule, bound.mechanic.name, bound))
 
-        return self.explore(bound.function, run)
+        return self.solver(bound.function, replay, by_call)()
 
     def rule(self, name: str, bound: BoundRule) -> object:
         """What a mechanic returns. The caller has set the scope."""
@@ -186,19 +186,19 @@ class Calls:
             return self._after_history(call, name)
         problem, objects = self._problem(call)
         if problem is None:
-            return self._directly(call)
+            return self._ready(call)()
         if descent != "never" and isinstance(call, _Call):
             again = descent == "for good" and self._running[id(call.function.__code__)]
             if (again or problem in self._unfinished) and self._can_split(call):
                 raise Descend(*self._entered(call), returns=descent == "and return")
-        fork = self._explorer.fork_at(name)
-        if fork is None or fork.what != problem:
+        fork = self._explorer.ahead
+        if fork is None or fork.name != name or fork.what != problem:
             self._uncaught = uncaught
             game = self._game(problem)
             if game is None:
-                return self._directly(call)
+                return self._ready(call)()
             return self.taken(self.branch(name, problem, game), objects, problem.key)
-        self._explorer.position += 1
+        self._explorer.ahead = fork.next
         return self.taken(fork.values[fork.at], objects, problem.key)
 
     def branch(self, name: str, what: object, game: Game) -> object:
@@ -247,10 +247,10 @@ class Calls:
             return call
         return _unwrapped(call.function, (self._search.interpreter.throw, *call.values), {})
 
-    def _directly(self, call: _Call | BoundRule) -> object:
+    def _ready(self, call: _Call | BoundRule) -> Callable[[], object]:
         if isinstance(call, _Call):
-            return call.function(*call.given, **dict(call.named))
-        return call.run(call.function, self._search.interpreter.throw, *call.values)
+            return partial(call.function, *call.given, **dict(call.named))
+        return partial(call.run, call.function, self._search.interpreter.throw, *call.values)
 
     def _entered(self, call: _Call) -> tuple[Block, Variables]:
         program, variables = self._programs.enter(
@@ -265,7 +265,7 @@ class Calls:
         call = self._as_call(whole)
         problem, originals = self._problem(whole)
         if problem is None or not self._can_split(call):
-            return self._directly(whole)
+            return self._ready(whole)()
         block, variables = self._entered(call)
         while not (block.is_end and variables[RETURN_TO] is None):
             if not self._search.history:
@@ -351,22 +351,25 @@ class Calls:
     def _solve(self, problem: _Problem, function: Value, *, may_replay: bool) -> Game:
         search, (key, context, held, depth) = self._search, problem
         uncaught, self._uncaught = self._uncaught, False
+        snapshots, check = search.snapshots, search.environment.check
+        # A call with nothing in it that could change is made ready only once.
+        same = self._thawed(key)[0] if function and type(key) is not Snapshot else None
 
         def replay() -> Hashable:
-            search.enter(context)
-            call, objects = thaw_objects(key)
+            if context is not None:
+                search.enter(context)
+            call, objects = (same, ()) if same else self._thawed(key)
             try:
-                result = self._directly(call)
+                result = call()
             except Exception as error:
                 result = search.failed(error)
-            search.environment.check()
-            snapshots = search.snapshots
+            check()
             end = (
                 snapshots.freeze_objects(result, objects)[0]
                 if objects
                 else snapshots.freeze(result)
             )
-            return end, search.context()
+            return end, context and search.context()
 
         def start() -> tuple[Block, Variables]:
             search.enter(context)
@@ -383,6 +386,11 @@ class Calls:
         if depth:  # A block's table would serve every depth, and keep the cut-off of the deepest.
             return search.explore(replay)
         merged = partial(self._merger.solve, start, uncaught=uncaught)
-        return (
-            self._methods.solve(function, replay, merged) if function and may_replay else merged()
-        )
+        if function and may_replay:
+            return self._methods.solver(function, replay, merged)()
+        return merged()
+
+    def _thawed(self, key: Key) -> tuple[Callable[[], object], Sequence[object]]:
+        """A copy of a call, ready to make, and its mutable objects."""
+        call, objects = thaw_objects(key)
+        return self._ready(call), objects

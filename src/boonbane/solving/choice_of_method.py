@@ -23,29 +23,40 @@ class ChoiceOfMethod:
     def __init__(self, search: Search, programs: Programs) -> None:
         self._search, self._programs = search, programs
 
-    def solve(self, function: object, replay: Run, merged: Callable[[], Game]) -> Game:
-        search, code = self._search, id(getattr(function, "__code__", None))
-        explorer, allowances = search.explorer, search.findings.allowances
-        allowance = allowances.get(code, estimates.RUNS_WORTH_MERGING)
+    def solver(
+        self, function: object, replay: Run, merged: Callable[[], Game]
+    ) -> Callable[[], Game]:
+        """What solves the function, each time that it is called: once for each state of a loop."""
+        findings, explorer = self._search.findings, self._search.explorer
+        allowances, code = findings.allowances, id(getattr(function, "__code__", None))
 
         def can_merge() -> bool:
-            return search.findings.merges and self._programs.can_split(function)
+            return findings.merges and self._programs.can_split(function)
 
-        if (not allowance or search.findings.names_choices) and can_merge():
-            return merged()
-        before = explorer.runs
-        found = explorer.explore(replay, allowance, can_merge)
-        if not isinstance(found, TreeSize):
+        def solve() -> Game:
+            allowance = allowances.get(code, estimates.RUNS_WORTH_MERGING)
+            if (not allowance or findings.names_choices) and can_merge():
+                return merged()
+            before = explorer.runs
+            found = explorer.explore(replay, allowance, can_merge)
+            if type(found) is TreeSize:
+                allowances[code] = 0
+                return self._too_large_to_replay(found, replay, merged, can_merge)
             if (runs := explorer.runs - before) > estimates.RUNS_OF_A_SMALL_CALL:
                 allowances[code] = max(estimates.RUNS_OF_A_SMALL_CALL, allowance - runs)
-            return found
-        allowances[code] = 0
+            return found  # type: ignore[return-value]
+
+        return solve
+
+    def _too_large_to_replay(
+        self, size: TreeSize, replay: Run, merged: Callable[[], Game], can_merge: Callable[[], bool]
+    ) -> Game:
         # A small tree is here only because its function is called many times.
-        if found.repeats or found.runs <= estimates.RUNS_WORTH_MERGING:
+        if size.repeats or size.runs <= estimates.RUNS_WORTH_MERGING:
             return merged()
-        if (game := self._within(found.seconds, merged)) is not None:
+        if (game := self._within(size.seconds, merged)) is not None:
             return game
-        found = explorer.explore(replay, _ROOM_FOR_ERROR * found.runs, can_merge)
+        found = self._search.explorer.explore(replay, _ROOM_FOR_ERROR * size.runs, can_merge)
         return merged() if isinstance(found, TreeSize) else found
 
     def _within(self, replay_seconds: float, merged: Callable[[], Game]) -> Game | None:

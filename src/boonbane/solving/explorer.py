@@ -7,11 +7,12 @@ and between runs the last fork that has a branch left moves on to it.
 import inspect
 import math
 from collections.abc import Callable, Hashable, Sequence
-from random import Random, getstate
+from random import Random
 from time import perf_counter
 from typing import NamedTuple, NoReturn
 
 from boonbane.dice.expressions import Dice
+from boonbane.dice.readings import Reading
 from boonbane.distributions.weights import Weights, mix
 from boonbane.errors import BoonbaneError, LimitError, MechanicError
 from boonbane.limits import estimates
@@ -20,6 +21,7 @@ from boonbane.rules.faults import Interruption, impure, is_engine_file, raised_i
 from boonbane.solving import games
 from boonbane.solving.games import Game
 from boonbane.solving.states.environment import Environment
+from boonbane.solving.states.layouts import Value
 from boonbane.solving.too_large import Factor, TooLargeError
 
 Run = Callable[[], Hashable]
@@ -35,9 +37,9 @@ NOWHERE: Weights[Hashable] = Weights([], [], 1)
 
 
 class Fork:
-    """`what` was asked under `name`, and this run gets `values[at]`.
+    """`what` was asked under `name`, with any `readings`, and this run gets `values[at]`.
 
-    Branch i is taken with the chance reach × counts[i] / out_of.
+    Branch i is taken with the chance reach × counts[i] / out_of. It leads to the fork `next`.
     """
 
     __slots__ = (
@@ -46,9 +48,11 @@ class Fork:
         "counts",
         "game",
         "name",
+        "next",
         "out_of",
         "place",
         "reach",
+        "readings",
         "values",
         "what",
     )
@@ -56,11 +60,16 @@ class Fork:
     def __init__(self, name: str, what: object, game: Game, above: "Fork | None") -> None:
         branches = game if type(game) is Weights else games.branches(game)
         self.name, self.what, self.game = name, what, game
-        self.values: Sequence[object] = branches.values
+        self.readings: tuple[Reading, ...] | None = None
+        self.values: Sequence[Value] = branches.values
         self.counts = branches.counts
         self.at = 0
-        self.reach: int = above.reach * above.counts[above.at] if above else 1
-        self.out_of: int = branches.denominator * above.out_of if above else branches.denominator
+        self.next: Fork | None = None
+        if above is None:
+            self.reach, self.out_of = 1, branches.denominator
+        else:
+            self.reach = above.reach * above.counts[above.at]
+            self.out_of = above.out_of * branches.denominator
         self.below: list[Game] = []
         self.place: tuple[str, int] | None = None
 
@@ -95,7 +104,9 @@ class Explorer:
     ) -> None:
         self.name, self.budget = name, budget
         self.forks: list[Fork] = []
-        self.position = self.steps = self.runs = 0
+        # The next fork that this run should come to, if an earlier run went so far.
+        self.ahead: Fork | None = None
+        self.steps = self.runs = 0
         self.any_cut_off = False
         # The first fork of the exploration that ended last.
         self.last_root: Fork | None = None
@@ -107,7 +118,6 @@ class Explorer:
         self._nesting = 0
         self._next_check = 1
         self._done: float | None = None
-        self._random_state = getstate()
 
     def explore(
         self, run: Run, most_runs: float = math.inf, has_another_way: Callable[[], bool] = bool
@@ -116,23 +126,32 @@ class Explorer:
 
         If it looks like taking over `most_runs`, and there is another way, it gives only the size.
         """
-        outer = self.forks, self.position, self.steps, self._probe, self._has_another_way
+        outer = self.forks, self.ahead, self.steps, self._probe, self._has_another_way
         forks = self.forks = []
         self._probe, self._has_another_way = None, has_another_way
         self._nesting += 1
+        # The leaves so far, by the denominator of their chances.
         tables: dict[int, dict[Hashable, int]] = {}
-        out_of, table = 0, {}
-        runs, next_look, size = 0, 1, None
+        first = last = size = None
+        runs, next_look = 0, 1
         try:
             while True:
-                leaf = self._run_once(run)
+                # This is `_run_once`, written out since it is the innermost loop of all odds.
+                self.ahead, self.steps = first, 0
+                try:
+                    leaf = run()
+                except BaseException:
+                    if self.stop is None:
+                        raise
+                if self.stop is not None or self.ahead is not None:
+                    leaf = self._stopped()
                 runs += 1
                 self.runs += 1
                 if self.runs >= self._next_check:
                     self._check(leaf, run, size and min(runs / size.runs, 0.99))
                 if not forks:
                     return NOWHERE if leaf is _CUT else Weights([leaf], [1], 1)
-                if len(forks) > 1 and (runs >= next_look or leaf is _CUT):
+                if (runs >= next_look or leaf is _CUT) and len(forks) > 1:
                     next_look = 2 * runs
                     width = _width(forks)
                     is_long = (
@@ -149,73 +168,77 @@ class Explorer:
                     elif runs == estimates.RUNS_BEFORE_PROBES:
                         size = self._size(run, estimates.PROBES, runs)
                         self._refuse_if_hopeless(size)
-                last = forks[-1]
-                if self._keeps_trees:
-                    if (tree := _grow_tree(forks, leaf)) is not None:
-                        return tree
-                    continue
-                if leaf is not _CUT:
-                    if last.out_of != out_of:
-                        out_of = last.out_of
-                        table = tables.setdefault(out_of, {})
-                    table[leaf] = table.get(leaf, 0) + last.reach * last.counts[last.at]
-                last.at += 1
-                while last.at == len(last.counts):
-                    forks.pop()
-                    if not forks:
-                        self.last_root = last
-                        if len(tables) == 1:
-                            return Weights(list(table), list(table.values()), out_of)
-                        return mix([(1, Weights.of(it, n)) for n, it in tables.items()], 1)
+                if last is None or last.next is not None:
+                    first = forks[0]
+                    if self._keeps_trees:
+                        if (tree := _grow_tree(forks, leaf)) is not None:
+                            return tree
+                        continue
                     last = forks[-1]
-                    last.at += 1
+                    reach, counts = last.reach, last.counts
+                    table = tables.setdefault(last.out_of, {})
+                if leaf is not _CUT:
+                    table[leaf] = table.get(leaf, 0) + reach * counts[last.at]
+                last.at += 1
+                if last.at == len(counts):
+                    if last is first or not _move_on(forks):
+                        self.last_root = first
+                        if len(tables) == 1:
+                            return Weights([*table], [*table.values()], last.out_of)
+                        return mix([(1, Weights.of(it, n)) for n, it in tables.items() if it], 1)
+                    last = None
         except LimitError as error:
             if error.code == "over_budget" and runs > estimates.RUNS_A_CHECK:
                 raise _with_factors(error, forks) from None
             raise
         finally:
             self._nesting -= 1
-            self.forks, self.position, self.steps, self._probe, self._has_another_way = outer
+            self.forks, self.ahead, self.steps, self._probe, self._has_another_way = outer
 
     def _run_once(self, run: Run) -> Hashable:
-        self.position = self.steps = 0
+        self.ahead, self.steps = self.forks[0] if self.forks else None, 0
         try:
             leaf = run()
         except BaseException:
             if self.stop is None:
                 raise
-        if self.stop is not None:
-            stop, self.stop = self.stop, None
-            if not isinstance(stop, _CutOff):
-                raise stop
-            self.any_cut_off = True
-            return _CUT
-        if self.position < len(self.forks):
-            skipped = self.forks[self.position].name
-            raise impure(self.name, f"on the same dice it left out {skipped}")
-        return leaf
+        return leaf if self.stop is None and self.ahead is None else self._stopped()
+
+    def _stopped(self) -> Hashable:
+        """The leaf of a run that ended early, if that was no fault."""
+        stop, self.stop = self.stop, None
+        if stop is None:
+            assert self.ahead is not None
+            raise impure(self.name, f"on the same dice it left out {self.ahead.name}")
+        if not isinstance(stop, _CutOff):
+            raise stop
+        self.any_cut_off = True
+        return _CUT
 
     def _check(self, leaf: Hashable, run: Run, done: float | None) -> None:
+        runs, chance = self.runs, self._environment.outside_chance
+        self._next_check = runs + (1 if chance.is_direct else min(runs, estimates.RUNS_A_CHECK))
         # Running only the 1st, 2nd, 4th, 8th … run again costs next to nothing.
-        if not self.runs & (self.runs - 1):
-            self._check_pure(leaf, run)
-        self._next_check = self.runs + min(self.runs, estimates.RUNS_A_CHECK)
+        if not runs & (runs - 1):
+            self._run_again(leaf, run)
+        if (chance.is_direct or not runs & (runs - 1)) and chance.moved():
+            self._blame_for_random(leaf, run)
         if self._nesting == 1 and done is not None:
             self._done = done
-        if self.runs >= estimates.RUNS_A_CHECK:
+        if runs >= estimates.RUNS_A_CHECK:
             self.budget.check(self._done)
 
-    def _check_pure(self, leaf: Hashable, run: Run) -> None:
-        """Run again. Another thread might move `random` once, but not on run after run."""
-        self._next_check = self.runs + estimates.RUNS_A_CHECK
+    def _run_again(self, leaf: Hashable, run: Run) -> None:
+        adoptions = self._environment.adoptions
+        # A class that the rule defines is a new one on each run.
+        if self._run_once(run) != leaf and adoptions == self._environment.adoptions:
+            raise impure(self.name, "the same dice gave another result")
+
+    def _blame_for_random(self, leaf: Hashable, run: Run) -> None:
+        """Another thread might move `random` once, but not on run after run."""
         for _ in range(_RUNS_TO_BLAME_RANDOM):
-            before, adoptions = self._random_state, self._environment.adoptions
-            again = self._run_once(run)
-            # A class that the rule defines is a new one on each run.
-            if again != leaf and adoptions == self._environment.adoptions:
-                raise impure(self.name, "the same dice gave another result")
-            self._random_state = getstate()
-            if self._random_state == before:
+            self._run_again(leaf, run)
+            if not self._environment.outside_chance.moved():
                 return
         raise impure(self.name, "it uses the random module")
 
@@ -245,20 +268,13 @@ class Explorer:
         except LimitError as error:
             raise _with_factors(error, size.widest) from None
 
-    def fork_at(self, name: str) -> Fork | None:
-        """As `fork_again`, but without passing it, and None if it has another name."""
-        fork = self.forks[self.position] if self.position < len(self.forks) else None
-        return fork if fork and fork.name == name else None
-
     def fork_again(self, name: str) -> Fork | None:
-        """The fork that an earlier run made at this point, if there is one."""
-        position = self.position
-        if position >= len(self.forks):
-            return None
-        self.position = position + 1
-        fork = self.forks[position]
-        if fork.name != name:
-            self.interrupt(self.differs(fork, name))
+        """The fork that an earlier run made at this point, if there is one. This run passes it."""
+        fork = self.ahead
+        if fork is not None:
+            self.ahead = fork.next
+            if fork.name != name:
+                self.interrupt(self.differs(fork, name))
         return fork
 
     def differs(self, fork: Fork, now: object) -> MechanicError:
@@ -275,8 +291,9 @@ class Explorer:
             fork.place = _user_line()
             if self._probe:
                 fork.at = self._probe.randrange(len(fork.counts))
+        if forks:
+            forks[-1].next = fork
         forks.append(fork)
-        self.position += 1
         return fork
 
     def count_step(self) -> None:
@@ -315,12 +332,26 @@ def _repeats(forks: list[Fork]) -> bool:
     return len({fork.name for fork in forks}) < len(forks)
 
 
+def _move_on(forks: list[Fork]) -> bool:
+    """Drop the last fork, and take the next branch above it. False if none is left."""
+    forks.pop()
+    while forks:
+        fork = forks[-1]
+        fork.next = None
+        fork.at += 1
+        if fork.at < len(fork.counts):
+            return True
+        forks.pop()
+    return False
+
+
 def _grow_tree(forks: list[Fork], leaf: Hashable) -> Game | None:
     """Hang the leaf on its fork and move on. Gives the whole tree after the last leaf."""
     game: Game = NOWHERE if leaf is _CUT else Weights([leaf], [1], 1)
     while forks:
         fork = forks[-1]
         fork.below.append(game)
+        fork.next = None
         fork.at += 1
         if fork.at < len(fork.counts):
             return None

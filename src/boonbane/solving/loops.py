@@ -1,19 +1,30 @@
 """The odds of `throw.loop`: a chain of its states, with one step from each."""
 
 from collections.abc import Hashable
+from functools import partial
 from types import FunctionType
+from typing import cast
 
+from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
-from boonbane.rules.interpreter import Until, next_state
+from boonbane.rules.interpreter import Until, no_next_state
 from boonbane.rules.returned import own_copy
 from boonbane.rules.rule import RuleFunction
-from boonbane.solving.calls import Caller, Calls
+from boonbane.solving.calls import Calls
 from boonbane.solving.chains.chain import Chain
+from boonbane.solving.explorer import Run
 from boonbane.solving.games import Game
 from boonbane.solving.raised import Failed
 from boonbane.solving.search import Context, Process, Search
 from boonbane.solving.states.layouts import Value
-from boonbane.solving.states.snapshots import Key, OpaqueError, Snapshot, thaw, thaw_objects
+from boonbane.solving.states.snapshots import (
+    OWN_KEYS,
+    Key,
+    OpaqueError,
+    Snapshot,
+    thaw,
+    thaw_objects,
+)
 from boonbane.solving.states.watch import Watch
 from boonbane.solving.too_large import Factor, TooLargeError
 
@@ -24,11 +35,17 @@ class _SharesObjects(BaseException):
     """A loop does more than turn one state into the next, so it is solved as plain code."""
 
 
+def _is_plain(key: Key) -> bool:
+    return all(map(_is_plain, key)) if type(key) is tuple else type(key) in OWN_KEYS
+
+
 def _plain_loop(
     throw: object, step: RuleFunction, state: object, until: Until, search: Search
 ) -> object:
     while True:
-        state = next_state(step(throw, state), search.interpreter.scope.bound)
+        state = step(throw, state)
+        if state is None:
+            raise no_next_state(search.interpreter.scope.bound)
         if until(state):
             return state
         search.explorer.count_step()
@@ -47,15 +64,23 @@ class Loops:
         state = own_copy(start, copies)
         while search.history:
             copies.clear()
-            state = interpreter.run_step(step, state, self._calls.call)
+            state = interpreter.run_step(partial(self._calls.call, step), state)
             if until(state):
                 return state
+        search.explorer.count_step()
+        fork = search.explorer.ahead
+        place = search.explorer.steps, id(getattr(step, "__code__", None))
         try:
-            game = self._game(step, state, until, {*map(id, copies.values())})
+            if fork is not None and fork.name is _NAME and fork.what == place:
+                game: Game | None = fork.game
+            else:
+                game = self._game(step, state, until, {*map(id, copies.values())})
         except BaseException as error:
             search.explorer.interrupt(error)
         if game is not None:
-            end = self._calls.branch(_NAME, None, game)
+            # Its ends serve the next run too, unless they hold what a run makes anew, as a class.
+            is_plain = fork is None and type(game) is Weights and all(map(_is_plain, game.values))
+            end = self._calls.branch(_NAME, place if is_plain else None, game)
             return self._calls.taken((end, None) if search.context() is None else end)
         if interpreter.records or not search.findings.merges:
             return interpreter.run_loop(step, state, until)
@@ -97,22 +122,30 @@ class Loops:
         changing = [each for each in captured if type(each) is not FunctionType or vars(each)]
         watch = Watch(changing) if changing else None
         freeze, check = search.snapshots.freeze, search.environment.check
-        origin: Value = None
+        throw, bound, origin = interpreter.throw, interpreter.scope.bound, cast("Value", None)
 
-        def run(call: Caller) -> Hashable:
-            key = origin
-            if context is not None:
-                key, then = origin
-                search.enter(then)
-            try:
-                state = interpreter.run_step(step, thaw(key), call)
-            except Exception as error:
-                state = search.failed(error)
-            check()
-            key = freeze(state)
-            if (watch and watch.changed()) or (type(key) is Snapshot and shares(state)):
-                raise _SharesObjects
-            return key if context is None else (key, search.context())
+        def taking(one_step: RuleFunction) -> Run:
+            def run() -> Hashable:
+                key = origin
+                if context is not None:
+                    key, then = origin
+                    search.enter(then)
+                try:
+                    state = one_step(throw, key if type(key) is tuple else thaw(key))
+                    if state is None:
+                        raise no_next_state(bound)
+                except Exception as error:
+                    state = search.failed(error)
+                check()
+                key = freeze(state)
+                if (watch and watch.changed()) or (type(key) is Snapshot and shares(state)):
+                    raise _SharesObjects
+                return key if context is None else (key, search.context())
+
+            return run
+
+        ways = step, partial(self._calls.call, step)
+        solve_step = self._calls.solver(step, *[taking(interpreter.scoped(way)) for way in ways])
 
         def shares(state: object) -> bool:
             return not outside.isdisjoint(map(id, search.snapshots.freeze_objects(state)[1]))
@@ -121,7 +154,7 @@ class Loops:
             nonlocal origin
             if state not in steps:
                 origin = state
-                steps[state] = self._calls.explore(step, run)
+                steps[state] = solve_step()
             return steps[state]
 
         def is_over(end: Value) -> object:

@@ -24,6 +24,7 @@ from boonbane.solving.explorer import Fork
 from boonbane.solving.games import Game
 from boonbane.solving.loops import Loops
 from boonbane.solving.raised import Failed
+from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.search import Findings, Search
 from boonbane.solving.situations import offer_of
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
@@ -95,16 +96,16 @@ def solve(
 
 
 def _checked(work: Callable[["Replay"], Result], replay: "Replay") -> Result:
-    """Neither a result nor a fault stands if something in a cache has changed unseen."""
+    """Neither a result nor a fault stands if something has changed unseen."""
     search = replay.search
     try:
         result = work(replay)
     except MechanicError:
         if search.findings.merges:
-            search.environment.check_cached()
+            search.environment.check_at_the_end()
         raise
     if search.findings.merges:
-        search.environment.check_cached()
+        search.environment.check_at_the_end()
     return result
 
 
@@ -120,13 +121,14 @@ class Replay(Interpreter):
         findings: Findings,
         player_raises: bool | None,
     ) -> None:
-        self.throw, self.scope = Throw(self), Scope(bound, {})
+        self.scope = Scope(bound, {})
         self.records, self.secret = strategy.has_policy, False
         self.offered: dict[str, None] = {}
         self.tables = tables
         plays = player_raises is not None
         self.search = Search(self, budget, findings, strategy.first_turns, plays=plays)
         self._explorer = self.search.explorer
+        self.throw = Throw(self) if self.records else ReplayThrow(self, self._explorer)
         self._calls = Calls(self.search)
         self._loops = Loops(self.search, self._calls)
         self._strategy, self._answering = strategy, bool(strategy)
@@ -148,18 +150,13 @@ class Replay(Interpreter):
     ) -> Game:
         """The chance of each `leaf(result)`, once the throw has given the answers in `history`."""
         self.scope, self.secret = Scope(bound, {}), False
+        if history:
+            self.throw = Throw(self)
         self.search.turns = self._strategy.first_turns if turns is None else turns
         self.search.history = list(reversed(history))
         return self._calls.explore_rule(bound, leaf)
 
     def total(self, name: str, dice: Dice, secret: bool) -> object:
-        explorer = self._explorer
-        position = explorer.position
-        if position < len(explorer.forks) and not self.search.history:
-            fork = explorer.forks[position]
-            if fork.what is dice and fork.name == name:
-                explorer.position = position + 1
-                return fork.values[fork.at]
         return self._draw(name, dice, None)
 
     def read(
@@ -184,6 +181,7 @@ class Replay(Interpreter):
         if fork is not None:
             return self._same_side(fork, dice, table)
         fork = explorer.fork(name, dice, table)
+        fork.readings = readings
         return fork.values[fork.at]
 
     def _same_side(self, fork: Fork, dice: Dice, table: Weights[object]) -> object:

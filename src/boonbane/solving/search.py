@@ -74,7 +74,9 @@ class Search:
         bound = interpreter.scope.bound
         self.interpreter, self.budget, self.findings = interpreter, budget, findings
         self.environment = Environment(
-            ignores_logs=findings.ignores_logs, uses_identity=findings.uses_identity
+            ignores_logs=findings.ignores_logs,
+            uses_identity=findings.uses_identity,
+            runs_other_code=interpreter.records,
         )
         self.environment.scan_rule(bound)
         self.snapshots = Snapshots(self.environment)

@@ -13,9 +13,16 @@ from boonbane.errors import BoonbaneError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.solving.chains.chain import Chain
-from boonbane.solving.chains.components import Transitions, components, cycle_matrix, is_trap
+from boonbane.solving.chains.components import (
+    Transitions,
+    components,
+    components_of,
+    cycle_matrix,
+    is_trap,
+    layers,
+)
 from boonbane.solving.chains.iteration import iterated_ends
-from boonbane.solving.chains.whole_numbers import whole_number_ends
+from boonbane.solving.chains.whole_numbers import layered_ends, whole_number_ends
 
 
 class Ending(NamedTuple):
@@ -82,8 +89,11 @@ def chain_ends(
     start: Hashable, rows: Transitions, ends: Container[Hashable], budget: Budget
 ) -> Ending:
     """As `absorb`, but quicker where the number of steps is not wanted, and for larger cycles."""
-    parts = components(start, rows)
-    reached = whole_number_ends(start, rows, parts, budget)
+    in_layers = layers(start, rows)
+    reached = layered_ends(start, rows, in_layers, budget) if in_layers else None
+    if reached is None:
+        parts = components_of(in_layers) if in_layers else components(start, rows)
+        reached = whole_number_ends(start, rows, parts, budget)
     if reached is None:
         is_solvable = not parts or budget.allows(*_cost_of_solving(max(parts, key=len), rows))
         if is_solvable or any(is_trap(part, rows) for part in parts):

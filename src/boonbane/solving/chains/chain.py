@@ -1,7 +1,6 @@
 """Finding the states of a process that repeats: a loop, or round after round."""
 
 from collections.abc import Callable, Hashable
-from heapq import nlargest
 from itertools import islice
 from operator import itemgetter
 
@@ -44,7 +43,8 @@ class Chain:
         self._moves = 0
         self._found = {start}
         # The chances of a few paths to the frontier, which often show that it still matters.
-        self._paths = dict.fromkeys(self.frontier, 1.0)
+        self._paths = [(state, 1.0) for state in self.frontier]
+        self._cut_off = float(budget.cut_off)
         self._row, self._ended, self._budget = row, ended, budget
         self._sample: list[Hashable] = []
         self._started = budget.spent
@@ -66,19 +66,19 @@ class Chain:
                 "Give it a last step, or a cap on what grows.",
                 "never_ends",
             )
-        found = self._found
+        found, rows, frontier, ended = self._found, self.rows, self.frontier, self._ended
         for state in layer:
-            row = self.rows[state] = self._row(state)
-            self._moves += len(row.counts)
+            row = rows[state] = self._row(state)
             for following in row.values:
                 if following not in found:
                     found.add(following)
-                    if self._ended(following):
+                    if ended(following):
                         self.ends[following] = None
                     else:
-                        self.frontier.append(following)
+                        frontier.append(following)
+            self._moves += len(row.counts)
             if (
-                not len(self.rows) % estimates.CHAIN_STATES_A_CHECK
+                not len(rows) % estimates.CHAIN_STATES_A_CHECK
                 or len(row.counts) > estimates.CHAIN_STATES_A_CHECK
                 or self._is_slow
             ):
@@ -86,16 +86,16 @@ class Chain:
 
     def _follow_paths(self) -> None:
         """After a step, extend those that stay likelier than the cut-off."""
-        frontier = set(self.frontier) if self._paths else ()
-        onward = [
-            (chance * (count / self.rows[state].denominator), following)
-            for state, chance in self._paths.items()
-            for following, count in self.rows[state].items()
-            if following in frontier
-        ]
-        likeliest = nlargest(_PATHS_FOLLOWED, onward, key=itemgetter(0))
-        cut_off = float(self._budget.cut_off)
-        self._paths = {state: chance for chance, state in likeliest if chance > cut_off}
+        onward: dict[Hashable, float] = {}
+        for state, chance in self._paths:
+            row = self.rows[state]
+            for following, count in row.items():
+                if following not in self.rows and following not in self.ends:
+                    onward[following] = onward.get(following, 0) + chance * (
+                        count / row.denominator
+                    )
+        likeliest = sorted(onward.items(), key=itemgetter(1))[-_PATHS_FOLLOWED:]
+        self._paths = [path for path in likeliest if path[1] > self._cut_off]
 
     def _check(self, layer: list[Hashable]) -> None:
         """Refuse early where what is left is clearly too much."""
@@ -148,7 +148,7 @@ class Chain:
 
     def escape(self) -> float:
         """A bound, in floats, on the chance of ever reaching the frontier."""
-        cut_off = float(self._budget.cut_off)
+        cut_off = self._cut_off
         mass = dict.fromkeys(self._found, 0.0)
         mass[self.start] = in_play = 1.0
         for sweep in range(1, _MOST_SWEEPS):

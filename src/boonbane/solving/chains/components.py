@@ -1,12 +1,34 @@
 """The cycles of a chain: its strongly connected components."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from boonbane.distributions.weights import Weights
 
 # The odds of the next state, from each state that has one. A row may name a state twice.
 Transitions: TypeAlias = Mapping[Hashable, Weights[Hashable]]
+
+
+def layers(start: Hashable, rows: Transitions) -> list[list[Hashable]] | None:
+    """The states in layers, so that each move goes to a later one. None if there is a cycle."""
+    ways_in = dict(Counter(chain.from_iterable([row.values for row in rows.values()])))
+    found, layer = [], [start] if start in rows and start not in ways_in else []
+    while layer:
+        found.append(layer)
+        layer = []
+        for state in found[-1]:
+            for following in rows[state].values:
+                ways_in[following] = left = ways_in[following] - 1
+                if not left and following in rows:
+                    layer.append(following)
+    return found if sum(map(len, found)) == len(rows) else None
+
+
+def components_of(layers: list[list[Hashable]]) -> list[list[Hashable]]:
+    """As `components` gives them, where each is one state."""
+    return [[state] for layer in reversed(layers) for state in layer]
 
 
 def components(start: Hashable, rows: Transitions) -> list[list[Hashable]]:

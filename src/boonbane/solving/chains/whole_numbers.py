@@ -15,6 +15,7 @@ from typing import TypeAlias
 from flint import fmpq_mat, fmpz_mat
 
 from boonbane.distributions.weights import Weights
+from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.solving.chains.components import Transitions, cycle_matrix
 
@@ -42,6 +43,27 @@ class _Denominators(dict[tuple[int, frozenset[int]], int]):
         if place == len(self.numbers):
             self.numbers.append(number)
         return place
+
+
+def layered_ends(
+    start: Hashable, rows: Transitions, layers: list[list[Hashable]], budget: Budget
+) -> Weights[Hashable] | None:
+    """As `whole_number_ends`, with no search for the least denominator. None if that would pay."""
+    whole = 1
+    for layer in layers:
+        whole *= math.lcm(*{rows[state].denominator for state in layer})
+        if whole.bit_length() > estimates.SHORT_WEIGHT_BITS:
+            return None
+    inflow = {start: whole}
+    for layer in layers:
+        for state in layer:
+            row = rows[state]
+            share = inflow.pop(state) // row.denominator
+            for following, count in zip(row.values, row.counts):  # noqa: B905 - strict is slower
+                inflow[following] = inflow.get(following, 0) + share * count
+        if len(layer) > estimates.ROWS_A_CHECK:
+            budget.check()
+    return Weights.of(inflow, whole)
 
 
 def whole_number_ends(

@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 from boonbane.rules.throw import Throw
 from boonbane.solving.merging.compiled import Program, Variables
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
+from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.source import Definition, definition_of, visible_value
 
 if TYPE_CHECKING:
     from boonbane.solving.search import Search
+
+_THROWS = Throw.__module__, ReplayThrow.__module__
 
 
 class Programs:
@@ -24,7 +27,7 @@ class Programs:
 
     def is_helper(self, function: object) -> bool:
         """Whether it is code of the rule's own, and neither the throw's nor built in."""
-        return type(function) is FunctionType and function.__module__ != Throw.__module__
+        return type(function) is FunctionType and function.__module__ not in _THROWS
 
     def can_split(self, function: object) -> bool:
         if not isinstance(function, FunctionType):

@@ -3,36 +3,31 @@
 Merging runs pieces of a rule out of order, which is sound only while none of that changes.
 """
 
-import dis
+import gc
 import io
 import pickle
 import sys
 import sysconfig
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from enum import Enum, Flag
-from functools import cache, cached_property, lru_cache, partial
-from itertools import islice, pairwise
+from functools import cache, cached_property, partial
+from itertools import islice
 from random import Random
-from types import CellType, CodeType, FunctionType, ModuleType
-from typing import NamedTuple
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
 
 from boonbane.rules.returned import PLAIN_TYPES
 from boonbane.rules.rule import BoundRule, Rule
+from boonbane.solving.states.code_facts import code_facts
 from boonbane.solving.states.function_caches import FunctionCache, is_cached_function
 from boonbane.solving.states.layouts import Layout, Nature, Same, layout_of
+from boonbane.solving.states.outside_chance import OutsideChance
 from boonbane.solving.states.source import write_only_names
 from boonbane.solving.states.watch import Watch
+from boonbane.solving.states.writes import DYNAMIC_NAMES, may_change
 
-_IS, _GLOBAL_WRITES = dis.opmap["IS_OP"], {dis.opmap["STORE_GLOBAL"], dis.opmap["DELETE_GLOBAL"]}
-_IDENTITY_TESTS = {"is_", "is_not"}
-# These give what a copy does not share: an object's address or its own dict, or the history of an
-# exception.
-_REVEALING = {("LOAD_GLOBAL", "id"), ("LOAD_GLOBAL", "vars")} | {
-    ("LOAD_ATTR", name) for name in ("__dict__", "__context__", "__traceback__")
-}
 # A rule with all of these names might see that it has been rewritten: a partial's copy has another
 # dict, and a generator expression becomes a loop, which lets StopIteration out as it is.
 _REVEALING_TOGETHER = {
@@ -40,10 +35,11 @@ _REVEALING_TOGETHER = {
     ("<genexpr>", "StopIteration"): "it may catch StopIteration from a generator expression",
     ("<genexpr>", "next", "RuntimeError"): "it may catch StopIteration from a generator expression",
 }
-_BARE_RAISE, _HANDLER = (dis.opmap["RAISE_VARARGS"], 0), dis.opmap["PUSH_EXC_INFO"]
 # A cache may hold thousands of lists, which are too many to look through after every run.
 _CACHED_A_CHECK = 8
-_CELL_WRITES = {dis.opmap["STORE_DEREF"], dis.opmap["DELETE_DEREF"]}
+_EMPTY_CELL = CellType()
+# Packages with no chance in them, whose functions change nothing that they are given.
+_HARMLESS = {"boonbane", "collections", "decimal", "enum", "fractions", "itertools", "math"}
 
 
 class EnvironmentChanged(BaseException):
@@ -52,80 +48,6 @@ class EnvironmentChanged(BaseException):
 
 class IdentityMatters(BaseException):
     """Code that was found late uses `is`, so the keys made so far say too little."""
-
-
-class _CodeFacts(NamedTuple):
-    names: frozenset[str]
-    words: frozenset[str]
-    writes_globals: bool
-    uses_identity: bool
-    # The variables that closures share and that may be set more than once.
-    rebound: frozenset[str]
-    revealing: frozenset[str]
-
-
-@lru_cache(maxsize=4096)
-def _facts(code: CodeType) -> _CodeFacts:
-    """Of the code, and of the functions within it."""
-    inner = [_facts(each) for each in code.co_consts if isinstance(each, CodeType)]
-    operations = code.co_code[::2]
-    names = (*code.co_names, code.co_name) if code.co_name == "<genexpr>" else code.co_names
-    return _CodeFacts(
-        frozenset(names).union(*(each.names for each in inner)),
-        frozenset(_words(code.co_consts)).union(*(each.words for each in inner)),
-        "globals" in code.co_names
-        or not _GLOBAL_WRITES.isdisjoint(operations)
-        or any(each.writes_globals for each in inner),
-        (_IS in operations and _compares_objects(code))
-        or not _IDENTITY_TESTS.isdisjoint(code.co_names)
-        or any(each.uses_identity for each in inner),
-        frozenset(_rebound(code)).union(*(each.rebound for each in inner)),
-        frozenset(_revealing(code)).union(*(each.revealing for each in inner)),
-    )
-
-
-def _revealing(code: CodeType) -> set[str]:
-    operations = code.co_code[::2]
-    if _HANDLER not in operations and _BARE_RAISE in zip(
-        operations, code.co_code[1::2], strict=True
-    ):
-        return {"a bare raise outside an except"}
-    if not any(name in code.co_names for _, name in _REVEALING):
-        return set()
-    steps = dis.get_instructions(code)
-    named = {(step.opname, step.argval) for step in steps if step.opcode in dis.hasname}
-    return {name for _, name in named & _REVEALING}
-
-
-def _rebound(code: CodeType) -> Iterator[str]:
-    if _CELL_WRITES.isdisjoint(code.co_code[::2]):
-        return
-    steps = list(dis.get_instructions(code))
-    loops = [range(it.argval, it.offset) for it in steps if "BACKWARD" in it.opname]
-    # A parameter that closures share is among the plain variables too.
-    already_set = {*code.co_freevars, *code.co_varnames}
-    for step in steps:
-        if step.opcode in _CELL_WRITES:
-            if step.argval in already_set or any(step.offset in loop for loop in loops):
-                yield step.argval
-            already_set.add(step.argval)
-
-
-def _words(constants: Iterable[object]) -> Iterator[str]:
-    for each in constants:
-        if isinstance(each, str):
-            yield each
-        elif isinstance(each, tuple | frozenset):
-            yield from _words(each)
-
-
-def _compares_objects(code: CodeType) -> bool:
-    """Whether `is` has anything but a constant such as None on its right."""
-    steps = list(dis.get_instructions(code))
-    return any(
-        step.opcode == _IS and (before.opname != "LOAD_CONST" or step.is_jump_target)
-        for before, step in pairwise(steps)
-    )
 
 
 def _attributes(kind: type) -> dict[str, object]:
@@ -163,11 +85,19 @@ def _library_folders() -> tuple[str, ...]:
 class Environment:
     """`rule_words` is the text in the rule's code and data, unless all its code is a library's.
 
-    With `ignores_logs`, a name that is only added to and never read is left out.
+    With `ignores_logs`, a name that is only added to and never read is left out. With
+    `runs_other_code`, such as a policy's, the rule's own is not all that could change something.
     """
 
-    def __init__(self, *, ignores_logs: bool = False, uses_identity: bool = False) -> None:
+    def __init__(
+        self,
+        *,
+        ignores_logs: bool = False,
+        uses_identity: bool = False,
+        runs_other_code: bool = False,
+    ) -> None:
         self.uses_identity = uses_identity
+        self.outside_chance = OutsideChance()
         self.rule_words: set[str] | None = None
         self._words: set[str] = set()
         self.adoptions = 0
@@ -189,6 +119,14 @@ class Environment:
         # How many objects and shared variables have been taken in that a rule could change.
         self._changeable = 0
         self._undo: list[Callable[[], object]] = []
+        self._codes: list[CodeType] = []
+        self._containers: set[type] = set()
+        self._cell_names: set[str] = set()
+        # The modules, less the harmless ones, whose code may run and is not read.
+        self._libraries: set[str] = set()
+        self._may_change_unseen = runs_other_code
+        # None until it is first asked, and again once more has been taken in.
+        self._is_read_only: bool | None = None
 
     def scan_rule(self, bound: BoundRule) -> None:
         self.scan(bound.mechanic, *bound.values, *bound.arguments.values())
@@ -197,14 +135,37 @@ class Environment:
         return id(value) in self._held
 
     def check(self) -> None:
+        """Called after every run. Raises if anything has changed."""
+        if self._is_read_only:
+            return
+        if self._is_read_only is None:
+            self._is_read_only = not (self.obstacle or self._may_change())
         if self._watch.changed():
             self.obstacle = "it changes something that lasts from one roll to the next"
         if self.obstacle:
             raise EnvironmentChanged(self.obstacle)
         if self._caches:
-            self.check_cached(_CACHED_A_CHECK)
+            self._check_cached(_CACHED_A_CHECK)
 
-    def check_cached(self, most: int | None = None) -> None:
+    def check_at_the_end(self) -> None:
+        """Looks at all that `check` has passed over."""
+        if self._is_read_only:
+            self._is_read_only = False
+            self.check()
+        if self._caches:
+            self._check_cached()
+
+    def _may_change(self) -> bool:
+        return bool(
+            self._may_change_unseen
+            or self._libraries
+            or self._caches
+            or self._writes_globals
+            or self._rebound & self._cell_names
+            or may_change(self._containers, self._codes, self._names)
+        )
+
+    def _check_cached(self, most: int | None = None) -> None:
         """Takes in what caches have gained, and looks at so many of their objects, in turn."""
         watches = self._cached
         if any(watch.changed() for watch in islice(watches, most)):
@@ -243,7 +204,7 @@ class Environment:
             raise IdentityMatters
 
     def scan(self, *roots: object) -> None:
-        waiting = list(roots)
+        waiting, self._is_read_only = list(roots), None
         while waiting:
             while waiting:
                 value = waiting.pop()
@@ -263,6 +224,10 @@ class Environment:
         for names, obstacle in _REVEALING_TOGETHER.items():
             if self._names.issuperset(names):
                 self.obstacle = obstacle
+        if not DYNAMIC_NAMES.isdisjoint(self._names):
+            self._libraries.add("builtins")
+        if self._libraries:
+            self.outside_chance.take_in_libraries(self._libraries, self._names)
         self._watch.settle()
 
     def _saved(self, namespace: dict[str, object], names: set[str]) -> list[object]:
@@ -280,10 +245,24 @@ class Environment:
         file = getattr(sys.modules.get(package), "__file__", None)
         return isinstance(file, str) and file.startswith(_library_folders())
 
+    def _note_library(self, module: object) -> None:
+        if str(module).partition(".")[0] not in _HARMLESS:
+            self._libraries.add(str(module))
+
     def _inside(self, value: object) -> Iterable[object]:
         kind = type(value)
+        if type(value) is FunctionType:
+            return self._inside_function(value)
+        if isinstance(value, Rule):
+            return self._inside_rule(value)
+        if kind.__module__.startswith("boonbane.dice.") and not kind.__dictoffset__:
+            # Dice cannot change, though their faces and a fold's step may.
+            self._held[id(value)] = value
+            return [part for part in gc.get_referents(value) if part is not kind]
         if kind is partial or value is partial:
             self._names.add("partial")
+        if isinstance(value, BuiltinMethodType):
+            self._names.add(value.__name__)
         layout = self._layouts.get(kind) or self._layouts.setdefault(kind, layout_of(kind))
         if layout.nature is Nature.ATOM or kind is Same:
             return ()
@@ -291,15 +270,11 @@ class Environment:
             # It is looked up only where `is` could tell it from a copy.
             self._held[id(value)] = value
             return kind, *layout.parts(value)
-        if isinstance(value, FunctionType):
-            return self._inside_function(value)
         if isinstance(value, type | ModuleType):
             return self._inside_namespace(value)
         self._held[id(value)] = value
-        if isinstance(value, Rule):
-            package = str(value.function.__module__).partition(".")[0]
-            self._own_packages |= {package} - {"boonbane"}
-            return value.function, *(each.default for each in value.parameters.values())
+        if type(value) is CellType:
+            return self._inside_mutable(value, layout)
         if is_cached_function(value) and not self._is_library(value.__module__):
             self._caches.append(FunctionCache(value))
             return [value.__wrapped__]
@@ -309,23 +284,38 @@ class Environment:
             if own or not isinstance(value, Flag):
                 self._watch_attributes(value)
             return kind, value.value, *own
+        if isinstance(value, Random):
+            self.outside_chance.take_in(value)
         changes = isinstance(value, Random) or hasattr(kind, "__next__")
         if changes and not isinstance(value, io.IOBase):
             self.obstacle = f"it can reach a {kind.__name__}, which changes as it is used"
         elif isinstance(value, ContextVar | threading.local):
             self.obstacle = f"it can reach a {kind.__name__}, whose changes cannot be seen"
         elif isinstance(value, staticmethod | classmethod | cached_property | property):
+            self._may_change_unseen |= isinstance(value, cached_property)
             return [getattr(value, name, None) for name in ("__func__", "func", "fget", "fset")]
         elif layout.nature is Nature.MUTABLE:
             is_data = hasattr(kind, "__iter__") or kind.__module__ in ("builtins", "types")
             if is_data or not self._is_library(kind.__module__):
-                self._watch.add(value)
-                self._changeable += kind is not CellType
-                self._undo.append(partial(layout.fill, value, contents := layout.contents(value)))
-                return kind, *layout.parts(value), *contents
+                self._changeable += 1
+                if is_data:
+                    self._containers.add(kind)
+                return kind, *layout.parts(value), *self._inside_mutable(value, layout)
         elif layout.nature is Nature.OPAQUE and kind.__hash__ is None:
             self._watch_pickle(value)
+        self._note_library(kind.__module__)
         return [vars(value).get("__wrapped__")] if kind.__dictoffset__ else ()
+
+    def _inside_mutable(self, value: object, layout: Layout) -> Iterable[object]:
+        self._watch.add(value)
+        self._undo.append(partial(layout.fill, value, contents := layout.contents(value)))
+        return contents
+
+    def _inside_rule(self, rule: Rule) -> Iterable[object]:
+        self._held[id(rule)] = rule
+        if (package := str(rule.function.__module__).partition(".")[0]) != "boonbane":
+            self._own_packages.add(package)
+        return rule.function, *[each.default for each in rule.parameters.values()]
 
     def _watch_attributes(self, value: object) -> None:
         self._watch.add(value)
@@ -333,13 +323,18 @@ class Environment:
 
     def _watch_pickle(self, value: object) -> None:
         self._changeable += 1
+        self._may_change_unseen = True
         try:
             self._watch.add_pickled(value)
         except (pickle.PicklingError, TypeError, AttributeError):
             self.obstacle = f"it can reach a {type(value).__name__}, whose changes cannot be seen"
 
     def _inside_namespace(self, value: type | ModuleType) -> Iterable[object]:
-        if self._is_library(value.__module__ if isinstance(value, type) else value.__name__):
+        module = value.__module__ if isinstance(value, type) else value.__name__
+        if self._is_library(module):
+            # A built-in class does only what the names of its methods show.
+            if not (isinstance(value, type) and module == "builtins"):
+                self._note_library(module)
             return ()
         self._held[id(value)] = value
         if isinstance(value, ModuleType):
@@ -360,34 +355,39 @@ class Environment:
         self._held[id(function)] = function
         code, namespace = function.__code__, function.__globals__
         if self._is_library(namespace.get("__name__")):
+            self._note_library(namespace.get("__name__"))
             # A decorator from a library may hold one of the user's functions.
             return [vars(function).get("__wrapped__")]
-        facts = _facts(code)
+        facts = code_facts(code)
         logs = write_only_names(function) if self._ignores_logs else frozenset()
+        self._codes += facts.codes
         self._words |= facts.words
         self.rule_words = self._words
         self.uses_identity |= facts.uses_identity
         self._writes_globals |= facts.writes_globals
         self._names |= facts.names
+        self._rebound |= facts.rebound
         if facts.revealing:
             self.obstacle = f"{function.__name__} uses {min(facts.revealing)}"
-        names = set(facts.names - logs)
+        names = facts.names - logs
         self._globals.append((namespace, names))
-        cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        self._held |= {id(cell): cell for cell in cells.values()}
-        self._rebound |= facts.rebound
-        self._changeable += any(
-            name in self._rebound or it == CellType() for name, it in cells.items()
-        )
         self._watch_attributes(function)
-        return [
-            *(namespace[name] for name in names if name in namespace),
-            *(sys.modules[name] for name in names if name in sys.modules),
-            *(cell for name, cell in cells.items() if name not in logs),
-            *(function.__defaults__ or ()),
-            *(function.__kwdefaults__ or {}).values(),
-            *vars(function).values(),
-        ]
+        inside = [namespace[name] for name in names if name in namespace]
+        if facts.imports:
+            # A module that is first imported by a run has not been read.
+            self._libraries |= facts.imports - _HARMLESS
+            inside += map(sys.modules.get, facts.imports - logs)
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+            self._held[id(cell)] = cell
+            self._cell_names.add(name)
+            is_empty = cell == _EMPTY_CELL
+            self._may_change_unseen |= is_empty
+            self._changeable += is_empty or name in self._rebound
+            if name not in logs:
+                inside.append(cell)
+        inside += function.__defaults__ or ()
+        inside += (function.__kwdefaults__ or {}).values()
+        return [*inside, *vars(function).values()]
 
 
 def words_of(bound: BoundRule) -> set[str] | None:

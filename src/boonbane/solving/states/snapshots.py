@@ -86,10 +86,14 @@ class Snapshots:
         self._met = 0
 
     def freeze(self, value: object) -> Key:
-        kind = type(value)
-        if kind in OWN_KEYS:
-            return value
-        if isinstance(value, tuple) and kind is tuple and _are_own_keys(map(type, value)):
+        if type(value) is tuple:
+            # For a few items this is twice as quick as a test of sets.
+            for item in value:
+                if type(item) not in OWN_KEYS:
+                    break
+            else:
+                return value
+        elif type(value) in OWN_KEYS:
             return value
         return self._by_id.get(id(value)) or self.freeze_objects(value)[0]
 

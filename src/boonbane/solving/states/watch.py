@@ -42,17 +42,21 @@ class Watch:
         return not (self._views or self._holders or self._pickled)
 
     def add(self, value: object) -> None:
-        """Watch a cell, a container or an instance."""
+        """Watch a cell, a function, a container or an instance."""
+        if type(value) is CellType:
+            self._holders.append(value)
+            return
+        if type(value) is FunctionType:
+            # This is cheaper than two views. An instance's dict may hide its values from gc.
+            self._holders.append(vars(value))
+            return
         if isinstance(value, dict):
             self._views += dict.keys(value), dict.values(value), _BETWEEN
         elif isinstance(value, list | set | deque):
             self._views += value, _BETWEEN
-        if isinstance(value, CellType) or slots_of(type(value)):
+        if slots_of(type(value)):
             self._holders.append(value)
-        if isinstance(value, FunctionType):
-            # This is cheaper than two views. An instance's dict may hide its values from gc.
-            self._holders.append(vars(value))
-        elif type(value).__dictoffset__:
+        if type(value).__dictoffset__:
             self.add(vars(value))
 
     def add_names(self, namespace: Mapping[str, object], names: Collection[str] | None) -> None:
