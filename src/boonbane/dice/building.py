@@ -61,7 +61,7 @@ def die_values(faces: int | Fraction | Iterable[Face]) -> Sequence[Face]:
             f"d takes a number of sides or a list of faces, not the text {faces!r}. "
             "Write d(6), or 2 @ d(6) for two; notation goes straight to roll, odds or throw.roll."
         )
-    if isinstance(faces, bytes) or not isinstance(faces, Iterable):
+    if isinstance(faces, int | bytes) or not isinstance(faces, Iterable):
         faces = range(1, how_many(faces, "The number of sides") + 1)
     values = faces if isinstance(faces, range) else _listed(faces)
     if not values:

@@ -1,14 +1,16 @@
 """A table of a mechanic's outcomes as `Odds`, whether it was solved or simulated."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from boonbane.dice.decks import Deck
+from boonbane.distributions.conditions import AllOf
 from boonbane.distributions.odds import Odds
 from boonbane.distributions.outcome import Row
 from boonbane.distributions.weights import Weights
+from boonbane.limits.budget import DEFAULT_TOLERANCE
 from boonbane.mechanics.query import OddsQuery
 
 if TYPE_CHECKING:
@@ -28,7 +30,13 @@ class OutcomeTable:
     samples: int | None = None
 
 
-def assemble(table: OutcomeTable, bound: "BoundMechanic", query: OddsQuery) -> Odds:
+def assemble(
+    table: OutcomeTable,
+    bound: "BoundMechanic",
+    query: OddsQuery,
+    tolerance: Fraction = DEFAULT_TOLERANCE,
+    ask_given: Callable[[AllOf], Odds] | None = None,
+) -> Odds:
     """The odds of all the fields, before any condition."""
     rule, fields, terms = bound.mechanic, table.fields, query.terms
     strategy = rule.strategy(query.choose)
@@ -59,6 +67,8 @@ def assemble(table: OutcomeTable, bound: "BoundMechanic", query: OddsQuery) -> O
         rule_cautions=tuple(dict.fromkeys([*bound.cautions, *table.cautions])),
         rule_words=None if table.words is None else frozenset(table.words),
         budget=query.budget,
+        tolerance=tolerance,
+        ask_given=ask_given,
     )
     for conditions in filter(None, (terms.until, query.goal)):
         odds.check_spelling(conditions, rule.main_field(fields))

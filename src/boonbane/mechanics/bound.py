@@ -11,7 +11,7 @@ from boonbane.dice.expressions import Dice, UsableAsDie
 from boonbane.dice.values import is_number, value_text
 from boonbane.distributions.conditions import Conditions
 from boonbane.errors import BoonbaneError
-from boonbane.mechanics.query import OddsQuery
+from boonbane.mechanics.query import PLAIN_QUERY, OddsQuery
 from boonbane.mechanics.roll import Ask, Roll
 from boonbane.mechanics.rounds import Rounds, roll_rounds
 from boonbane.rolling.session import Planner, RollSession, TypedFaces
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 _Options = ParamSpec("_Options")
 _Method = Callable[Concatenate["BoundMechanic", _Options], "Odds"]
-_PLAIN = OddsQuery()
 
 
 def _taking(_: Callable[_Options, OddsQuery]) -> Callable[[_Method[...]], _Method[_Options]]:
@@ -127,13 +126,15 @@ class BoundMechanic(BoundRule, UsableAsDie):
         `rounds`, `until` and `sum` play several rounds. `budget` is the seconds allowed, and
         `tolerance` the most chance that may stay unresolved.
         """
-        return self.answer(OddsQuery.of(options))
+        return self.answer(OddsQuery.of(options) if options else PLAIN_QUERY)
 
     def answer(self, query: OddsQuery) -> "Odds":
         # The solver, and FLINT with it, would double the time that a roll takes to start.
         from boonbane.mechanics.exact_odds import ExactOdds
 
-        if self.dice is not None and query == _PLAIN:  # As in d(odds("4d6kh3")), within a rule.
+        if (
+            self.dice is not None and query == PLAIN_QUERY
+        ):  # As in d(odds("4d6kh3")), within a rule.
             return kept_odds(self, lambda: ExactOdds(self, query).odds())
         return ExactOdds(self, query).odds()
 

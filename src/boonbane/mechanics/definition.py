@@ -109,25 +109,25 @@ def mechanic(
 
     def define(function: RuleFunction) -> Mechanic:
         name = about.get("name") or function.__name__.strip("_").replace("_", "-")
-        choices = about.get("choices", {})
+        choices, signature = about.get("choices", {}), inspect.signature(function)
         return Mechanic(
             function=function,
             name=name,
             address=name,
             title=about.get("title") or name,
-            rules=inspect.cleandoc(function.__doc__ or ""),
+            rules=inspect.cleandoc(function.__doc__) if function.__doc__ else "",
             author=about.get("author"),
             source=about.get("source"),
             house=about.get("house", False),
-            parameters=read_parameters(function, local),
-            fields=read_fields(function, local),
+            parameters=read_parameters(function, signature, local),
+            fields=read_fields(function, signature, local),
             carried=_names(about.get("carried", ())),
             public=_names(about.get("public", ())),
             summary=_names(about.get("summary", ())),
-            choices=choices if isinstance(choices, Mapping) else dict.fromkeys(choices, ""),
+            choices=choices if isinstance(choices, dict | Mapping) else dict.fromkeys(choices, ""),
             declares_choices="choices" in about,
             explain=about.get("explain"),
-            table=about.get("table", TablePlay()),
+            table=about.get("table", Mechanic.table),
             recipe=function.__qualname__,
         )
 

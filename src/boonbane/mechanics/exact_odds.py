@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 _FINEST_CUT_OFF = Fraction(1, 10**250)
-# Best play compares worths, which a cut-off blurs, so it cuts off this much more finely.
-_FINER_FOR_BEST_PLAY = 10**6
 
 
 class ExactOdds:
@@ -58,8 +56,7 @@ class ExactOdds:
                 ],
             )
         self._tolerance = query.most_unresolved
-        cut_off = self._tolerance / 100 / (_FINER_FOR_BEST_PLAY if self._goal else 1)
-        self._budget = Budget(query.budget, cut_off)
+        self._budget = Budget(query.budget, query.first_cut_off)
         self._findings = Findings()
 
     def odds(self) -> Odds:
@@ -212,8 +209,7 @@ class ExactOdds:
                 bound, replace(query, given=known.parts, show=None, measured=counted), history
             ).odds()
 
-        odds = assemble(table, bound, query)
-        odds = replace(odds, tolerance=self._tolerance, ask_given=ask_given)
+        odds = assemble(table, bound, query, self._tolerance, ask_given)
         if not self._goal:
             return odds
         field = self._goal.bare_field

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self, get_args
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from boonbane.distributions.odds import Odds
 
 _FINEST_TOLERANCE = Fraction(1, 10**200)
+# Best play compares worths, which a cut-off blurs, so it cuts off this much more finely.
+_FINER_FOR_BEST_PLAY = 10**6
 # An option of these forms may be typed several times.
 REPEATABLE_FORMS = ("fields", "conditions", "answers")
 
@@ -136,7 +139,7 @@ class OddsQuery:
         ]
         return odds.marginal(*self.shown, *compared)
 
-    @property
+    @cached_property
     def terms(self) -> RoundTerms:
         asked = bool(self.rounds or self.until) and (
             ROUNDS_FIELD in map(word_key, self.shown)
@@ -153,19 +156,19 @@ class OddsQuery:
             phrases.append(f"for {most}{self.rounds:,} round{'s' * (self.rounds > 1)}")
         return phrases + ([f"with {self.sum} summed"] if self.sum else [])
 
-    @property
+    @cached_property
     def aim(self) -> Literal["best", "worst"] | None:
         """Which kind of play is asked for, if any."""
         return "best" if AllOf(self.best) else "worst" if AllOf(self.worst) else None
 
-    @property
+    @cached_property
     def goal(self) -> AllOf:
         best, worst = AllOf(self.best), AllOf(self.worst)
         if best and worst:
             raise BoonbaneError("Best and worst play cannot go together. Ask for one of them.")
         return best or worst
 
-    @property
+    @cached_property
     def most_unresolved(self) -> Fraction:
         if self.tolerance is None:
             return DEFAULT_TOLERANCE
@@ -174,6 +177,14 @@ class OddsQuery:
                 f"The tolerance is a chance from 1e-200 up to 1, not {self.tolerance}."
             )
         return Fraction(exact_number(self.tolerance))
+
+    @cached_property
+    def first_cut_off(self) -> Fraction:
+        return self.most_unresolved / 100 / (_FINER_FOR_BEST_PLAY if self.goal else 1)
+
+
+# The commonest query. What is worked out from its options serves every question that asks it.
+PLAIN_QUERY = OddsQuery()
 
 
 @dataclass(frozen=True, kw_only=True)

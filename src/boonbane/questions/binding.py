@@ -11,7 +11,7 @@ from boonbane.dice.values import word_key
 from boonbane.errors import BoonbaneError, ParameterError
 from boonbane.mechanics import BoundMechanic, Mechanic, Roll
 from boonbane.mechanics.notation_mechanic import notation_mechanic
-from boonbane.mechanics.query import OddsQuery
+from boonbane.mechanics.query import PLAIN_QUERY, OddsQuery
 from boonbane.notation import parameter_names
 from boonbane.questions.formulas import PastedFormula, names_a_mechanic
 from boonbane.questions.question_text import is_notation, names_a_file, read_question
@@ -189,6 +189,8 @@ def odds(question: Question, /, **options: object) -> "Odds":
 
     The options are those of `BoundMechanic.odds`. Any other keyword is as for `bind`.
     """
+    if not options:
+        return bind(question).answer(PLAIN_QUERY)
     files = bool(options.get("files", True))
     (question,), query, parameters = split_options(OddsQuery, [question], options, files)
     return bind(question, **parameters).answer(query)

@@ -19,6 +19,8 @@ PLAIN_TYPES = frozenset({int, bool, str, type(None)})
 def named_fields(result: object) -> dict[str, object]:
     """A dict, named tuple or dataclass as its fields. Any other value is the field `outcome`."""
     pairs: Iterable[tuple[object, object]]
+    if type(result) in PLAIN_TYPES or type(result) is tuple:
+        return {"outcome": _exact(result)}
     if type(result) is dict:
         pairs = result.items()
     elif isinstance(result, tuple) and hasattr(result, "_fields"):
@@ -39,10 +41,10 @@ def _exact(value: object) -> object:
         return value
     if isinstance(value, float):
         return rounded_number(value)
-    if isinstance(value, Fraction):
-        return exact_number(value)
     if isinstance(value, list | tuple):
         return tuple(map(_exact, value))
+    if isinstance(value, Fraction):
+        return exact_number(value)
     if isinstance(value, set | frozenset):
         return tuple(sorted(map(_exact, value), key=sort_key))
     if isinstance(value, Mapping):

@@ -118,10 +118,10 @@ def _parameter(declared: inspect.Parameter, hint: object) -> Parameter:
 
 
 def read_parameters(
-    function: Callable[..., object], local: Mapping[str, object]
+    function: Callable[..., object], signature: inspect.Signature, local: Mapping[str, object]
 ) -> dict[str, Parameter]:
     name = function.__name__
-    declared = list(inspect.signature(function).parameters.values())
+    declared = list(signature.parameters.values())
     if not declared or declared[0].default is not declared[0].empty:
         raise MechanicError(f"{name} must take the throw first: def {name}(throw, …).")
     parameters = {}
@@ -136,9 +136,11 @@ def read_parameters(
     return parameters
 
 
-def read_fields(function: Callable[..., object], local: Mapping[str, object]) -> dict[str, Field]:
+def read_fields(
+    function: Callable[..., object], signature: inspect.Signature, local: Mapping[str, object]
+) -> dict[str, Field]:
     """The fields that the return annotation declares. A plain dict declares none."""
-    annotation = inspect.signature(function).return_annotation
+    annotation = signature.return_annotation
     if annotation is inspect.Signature.empty:
         return {}
     hint = _resolve(function, annotation, local)

@@ -5,9 +5,9 @@ given. A small function is solved by replay, and a large one by merging.
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from types import FunctionType, MethodType
 from typing import NamedTuple, cast
 
@@ -89,14 +89,17 @@ class Calls:
         self._search, self._explorer = search, search.explorer
         self._programs = Programs(search)
         self._methods = ChoiceOfMethod(search, self._programs)
-        self._merger = Merger(search, self._call_helper)
         # None for a call whose outcome no state can hold.
         self._games: dict[_Problem, Game | None] = {}
         self._unfinished: set[_Problem] = set()
-        self._running: Counter[int] = Counter()
+        self._running: dict[int, int] = defaultdict(int)
         self._nesting = self._depth = 0
         # Whether the call about to be solved is the rule itself, whose exceptions no one catches.
         self._uncaught = False
+
+    @cached_property
+    def _merger(self) -> Merger:
+        return Merger(self._search, self._call_helper)
 
     def solver(self, function: RuleFunction, replay: Run, by_call: Run) -> Callable[[], Game]:
         """What finds the chances of a run whose whole work is one call of the function.

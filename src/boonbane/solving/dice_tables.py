@@ -1,7 +1,6 @@
 """The distributions of the dice that a rule rolls, each worked out once."""
 
 from collections.abc import Hashable
-from fractions import Fraction
 from functools import lru_cache
 
 from boonbane.dice.expressions import Dice
@@ -19,7 +18,7 @@ from boonbane.solving.states.snapshots import OpaqueError
 
 
 @lru_cache(maxsize=512)
-def _kept(dice: Dice, readings: Hashable, cut_off: Fraction) -> list[Weights[object]]:
+def _kept(dice: Dice, readings: Hashable, cut_off: tuple[int, int]) -> list[Weights[object]]:
     """Where a small table outlives its question, since a sweep's next cell rolls the same dice."""
     return []
 
@@ -47,14 +46,18 @@ class DiceTables:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._known: dict[Hashable, Weights[object]] = {}
+        # Most forks roll what the one before did, and dice are slow to hash.
+        self._latest: tuple[Dice, Weights[object]] | None = None
         self.any_cut_off = False
         self.cautions: dict[str, None] = {}
 
     def totals(self, dice: Dice) -> Weights[object]:
-        weights = self._known.get(dice)
-        if weights is None:
-            weights = self._known[dice] = self._lasting(dice, None)
-        return weights
+        if self._latest is None or self._latest[0] is not dice:
+            weights = self._known.get(dice)
+            if weights is None:
+                weights = self._known[dice] = self._lasting(dice, None)
+            self._latest = dice, weights
+        return self._latest[1]
 
     def readings(
         self, dice: Dice, readings: tuple[Reading, ...], search: Search
@@ -68,7 +71,7 @@ class DiceTables:
         return weights
 
     def _lasting(self, dice: Dice, readings: tuple[Reading, ...] | None) -> Weights[object]:
-        place = _kept(dice, readings, self._budget.cut_off)
+        place = _kept(dice, readings, self._budget.cut_off.as_integer_ratio())
         weights = place[0] if place else self._solve(dice, readings)
         is_small = estimates.is_worth_keeping(len(weights), weights.denominator.bit_length())
         # The next question's budget must learn for itself of an inherited cut-off.

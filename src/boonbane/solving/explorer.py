@@ -154,10 +154,8 @@ class Explorer:
                 if (runs >= next_look or leaf is _CUT) and len(forks) > 1:
                     next_look = 2 * runs
                     width = _width(forks)
-                    is_long = (
-                        _repeats(forks)
-                        and max(runs, width) > most_runs * estimates.SHARE_OF_RUNS_FOR_A_LOOP
-                    )
+                    loop_runs = most_runs * estimates.SHARE_OF_RUNS_FOR_A_LOOP
+                    is_long = max(runs, width) > loop_runs and _repeats(forks)
                     if (leaf is _CUT or is_long) and has_another_way():
                         return _ENDLESS
                     is_wide = size is None and width > most_runs
