@@ -25,6 +25,8 @@ ODDS = [
     Row("risk_reward", "Risk and Reward as one function, joint"),
     Row("red_blue", "Red & Blue as one function, joint"),
     Row("positive_negative", "`positive-negative`, 4 against 4, joint"),
+    Row("best_play", "The same, with `--best success`"),
+    Row("rounds", "`d6 --rounds 1000 --sum total`"),
 ]
 PLAIN_PYTHON = [
     Row("duel", "A duel, 44 hit points against 59"),

@@ -40,6 +40,12 @@ def positive_negative(d20, positive, negative):
     return result in ("success", "critical"), result, min(benefit, 3), min(hindrance, 3)
 
 
+def referees_best(d20, positive, negative):
+    """The same, with whichever Negative die makes the test fail."""
+    faces, hindrance = negative
+    return min(positive_negative(d20, positive, (face, hindrance)) for face in faces)
+
+
 def losses(attack, defence):
     """Armies lost by each side in a clash of Risk, from their highest dice, highest first."""
     wins = [mine > theirs for mine, theirs in zip(attack, defence, strict=False)]

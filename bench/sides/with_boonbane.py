@@ -140,9 +140,19 @@ def red_blue():
     return joint(games.red_blue, 4 @ d(6) - 2 @ d(6), 4 @ d(6) - 3 @ d(6))
 
 
+FOUR_AGAINST_FOUR = "positive-negative attribute=12 difficulty=2 positive=4 negative=4"
+
+
 def positive_negative():
-    question = "positive-negative attribute=12 difficulty=2 positive=4 negative=4"
-    return odds(question, show="success,result,benefit,hindrance")
+    return odds(FOUR_AGAINST_FOUR, show="success,result,benefit,hindrance")
+
+
+def best_play():
+    return odds(FOUR_AGAINST_FOUR, show="success,result,benefit,hindrance", best="success")
+
+
+def rounds():
+    return odds("d6", rounds=1000, sum="total")
 
 
 def duel():

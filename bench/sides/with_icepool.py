@@ -115,19 +115,29 @@ def red_blue():
     return icepool.map(games.red_blue, 4 @ d6 - 2 @ d6, 4 @ d6 - 3 @ d6)
 
 
-def positive_negative():
-    @multiset_function
-    def read_positive(dice):
-        return dice.unique().expand(), dice.keep_outcomes([6]).size()
+@multiset_function
+def faces_and_sixes(dice):
+    return dice.unique().expand(), dice.keep_outcomes([6]).size()
 
+
+def positive_negative():
     negative = (
         d6.pool(4)
         .highest_outcome_and_count()
         .map(lambda face, count: (face, count if face == 6 else 0), star=True)
     )
     return icepool.map(
-        games.positive_negative, d20, read_positive(d6.pool(4)), negative, star=False
+        games.positive_negative, d20, faces_and_sixes(d6.pool(4)), negative, star=False
     )
+
+
+def best_play():
+    """Icepool has no choices, so the function itself tries each Negative die."""
+    dice = faces_and_sixes(d6.pool(4))
+    return icepool.map(games.referees_best, d20, dice, dice, star=False)
+
+
+rounds = sum_1000d6
 
 
 def duel():

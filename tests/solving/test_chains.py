@@ -8,8 +8,8 @@ from boonbane.distributions.weights import Weights
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget, watching
 from boonbane.solving.chains.absorption import absorb
-from boonbane.solving.chains.components import components
-from boonbane.solving.chains.whole_numbers import whole_number_ends
+from boonbane.solving.chains.components import components, components_of, layers
+from boonbane.solving.chains.whole_numbers import layered_ends, whole_number_ends
 
 STATES = 7
 
@@ -44,6 +44,41 @@ def test_components_are_the_states_that_reach_each_other(seed):
         earlier |= set(component)
         assert onward <= earlier
     assert earlier == reachable(0, rows)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_chain_has_layers_only_if_it_has_no_cycle(seed):
+    every = random_rows(seed)
+    rows = {state: every[state] for state in reachable(0, every)}
+    has_cycle = any(
+        state in reachable(other, rows)
+        for state, row in rows.items()
+        for other in rows.keys() & row.values
+    )
+    assert (layers(0, rows) is None) == has_cycle
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_layers_give_the_ends_that_every_path_does(seed):
+    random, rows = Random(seed), {}
+    for state in range(STATES):
+        targets = [state + 1, *random.choices([*range(state + 1, STATES), "won", "lost"], k=2)]
+        counts = [random.randint(1, 4) for _ in targets]
+        rows[state] = Weights(targets, counts, sum(counts) + random.randint(0, 1))
+    expected, paths = {}, [(0, Fraction(1))]
+    while paths:
+        state, chance = paths.pop()
+        if state in rows:
+            row = rows[state]
+            paths += [(other, chance * n / row.denominator) for other, n in row.items()]
+        else:
+            expected[state] = expected.get(state, 0) + chance
+    in_layers = layers(0, rows)
+    for ends in (
+        layered_ends(0, rows, in_layers, Budget()),
+        whole_number_ends(0, rows, components_of(in_layers), Budget()),
+    ):
+        assert {end: Fraction(n, ends.denominator) for end, n in ends.items()} == expected
 
 
 @pytest.mark.parametrize("seed", range(40))

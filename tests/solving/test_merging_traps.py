@@ -42,6 +42,78 @@ def coin(throw):
 
 
 @trap
+def states_that_differ_only_in_their_totals_share_a_step(throw):
+    ours = theirs = 2
+    while ours and theirs:
+        first = throw.roll("ours", "d2")
+        if first > throw.roll("theirs", "d2"):
+            theirs -= 1
+        else:
+            ours -= 1
+    return ours, theirs
+
+
+@trap
+def a_total_may_turn_out_to_take_a_fraction(throw):
+    score = throw.roll("start", "d3")
+    for sides in (2, 3):
+        first = throw.roll("first", f"d{sides}")
+        second = throw.roll("second", "d2")
+        score += 0.5 if first == 3 else first * second
+    return repr(score)
+
+
+@trap
+def one_total_may_be_whole_while_another_is_not(throw):
+    score, time = throw.roll("start", "d3"), 0.5
+    for _ in range(2):
+        first = throw.roll("first", "d2")
+        second = throw.roll("second", "d2")
+        score += first * second / 4
+        time += second
+    return score, time
+
+
+@trap
+def a_total_may_be_read_by_only_one_of_the_second_draws(throw):
+    score = throw.roll("start", "d3")
+    for _ in range(2):
+        first = throw.roll("first", "d2")
+        if first == 1:
+            second = throw.roll("added", "d2")
+            score += first + second
+        else:
+            second = throw.roll("doubled", "d2")
+            score = 2 * score + first * second
+    return score
+
+
+@trap
+def a_total_may_be_dead_after_one_way_out(throw):
+    score = throw.roll("start", "d3")
+    for _ in range(2):
+        first = throw.roll("first", "d2")
+        second = throw.roll("second", "d2")
+        if first == second == 2:
+            return 0
+        score += first - second
+    return score
+
+
+@trap
+def a_loop_that_is_run_in_place_is_not_taken_for_the_one_within_it(throw):
+    turns = []
+
+    def step(throw, total):
+        turns.append(total)
+        inner = throw.loop(lambda throw, n: n + coin(throw), 0, until=lambda n: n > 1)
+        return total + inner
+
+    total = throw.loop(step, 0, until=lambda total: total > 2)
+    return total, len(turns), throw.loop(lambda throw, n: n + coin(throw), 0, until=bool)
+
+
+@trap
 def the_second_of_two_draws_may_have_other_sides_or_end_the_loop(throw):
     left = 3
     while left > 0:

@@ -94,7 +94,8 @@ class _Walk:
                 return self._visit_all(below, worths, situation)
             case ChoiceNode():
                 return self.visit(self._choose(game, worths, situation), worths, situation)
-            case Relabelled(inner, leaves, _):
+            case Relabelled(inner):
+                leaves = game.labels()
                 through = worths.through(lambda worth: lambda leaf: worth(leaves[leaf]))
                 return [leaves[leaf] for leaf in self.visit(inner, through, situation)]
             case Subgame(inner, after):

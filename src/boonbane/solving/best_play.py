@@ -1,6 +1,6 @@
 """Best play: the player raises a field's mean or a condition's chance, and the GM lowers it."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple, TypeAlias, cast
@@ -97,7 +97,7 @@ class Player:
         self.slack, self._budget = _exact(budget.cut_off * _CUT_OFFS_IN_A_TIE * cut_off), budget
         self._plays = 0
         # Each entry keeps alive the objects whose ids are its key.
-        self._played: dict[tuple[int, ...], tuple[fmpq, Weights[Hashable], object]] = {}
+        self._played: dict[tuple[int, ...], tuple[fmpq, Weights[int], object]] = {}
 
     def play(self, game: Game, worth: Worth) -> tuple[fmpq, Game]:
         """The game's worth, and the game with each choice made."""
@@ -106,6 +106,8 @@ class Player:
         self._plays += 1
         if not self._plays % 256:
             self._budget.check()
+        if isinstance(game, Relabelled):
+            return self._play_table(game, worth)
         match game:
             case ChoiceNode(maximises, below):
                 options = [self.play(option, worth) for option in below]
@@ -114,24 +116,25 @@ class Player:
                 played = [self.play(each, worth) for each in below]
                 total = sum([n * w for n, (w, _) in zip(counts, played, strict=True)], _ZERO)
                 return total / denominator, ChanceNode(counts, denominator, [g for _, g in played])
-            case Relabelled(inner, leaves, _):
-                value, ends = self._play_table(inner, leaves, [*map(worth, leaves.values())])
-                return value, ends.map(leaves.__getitem__)
             case Subgame(inner, after):
                 later = {leaf: self.play(each, worth) for leaf, each in after.items()}
                 value, made = self.play(inner, lambda leaf: later[leaf][0])
                 return value, then(spread(made), {leaf: g for leaf, (_, g) in later.items()})
         return self._play_loop(game, worth)
 
-    def _play_table(
-        self, game: Game, leaves: Iterable[Hashable], worths: list[fmpq]
-    ) -> tuple[fmpq, Weights[Hashable]]:
+    def _play_table(self, step: Relabelled, worth: Worth) -> tuple[fmpq, Weights[Hashable]]:
         """Many states share one game, and its leaves are often worth the same in each."""
+        game, states = step.game, step.ends.values
+        worths = [*map(worth, states)]
         key = id(game), *map(id, worths)
-        if key not in self._played:
-            value, made = self.play(game, dict(zip(leaves, worths, strict=True)).__getitem__)
-            self._played[key] = value, spread(made), (game, worths)
-        return self._played[key][:2]
+        if (played := self._played.get(key)) is None:
+            places = {leaf: place for place, leaf in enumerate(step.leaves)}
+            value, made = self.play(game, lambda leaf: worths[places[leaf]])
+            played = self._played[key] = value, spread(made).map(places.__getitem__), (game, worths)
+        value, ends, _ = played
+        return value, Weights(
+            [*map(states.__getitem__, ends.values)], ends.counts, ends.denominator
+        )
 
     def best_place(self, values: Sequence[fmpq], maximises: bool) -> int:
         """Of options that tie, the first."""

@@ -53,11 +53,14 @@ class Subgame(NamedTuple):
 
 
 class Relabelled(NamedTuple):
-    """A game whose leaves stand for others. `ends` is its `spread`, in the new leaves."""
+    """A step of a chain, as a game whose `leaves` stand for the values of `ends`, its `spread`."""
 
     game: "Game"
-    leaves: Mapping[Hashable, Hashable]
+    leaves: Sequence[Hashable]
     ends: Weights[Hashable]
+
+    def labels(self) -> dict[Hashable, Hashable]:
+        return dict(zip(self.leaves, self.ends.values, strict=True))
 
 
 @dataclass(eq=False)
@@ -86,16 +89,15 @@ Game: TypeAlias = Weights[Hashable] | ChanceNode | ChoiceNode | Subgame | Relabe
 
 def spread(game: Game) -> Weights[Hashable]:
     """Where the game ends if each choice is made at random, so every end that it can have."""
-    match game:
-        case Weights():
-            return game
-        case ChanceNode(counts, denominator, below):
-            return mix(zip(counts, map(spread, below), strict=True), denominator)
-        case ChoiceNode(_, below):
-            return mix([(1, spread(option)) for option in below], len(below))
-        case Subgame(inner, after):
-            return spread(then(spread(inner), after))
-    return game.ends
+    if isinstance(game, Weights):
+        return game
+    if isinstance(game, (Relabelled, LoopGame)):
+        return game.ends
+    if isinstance(game, ChanceNode):
+        return mix(zip(game.counts, map(spread, game.below), strict=True), game.denominator)
+    if isinstance(game, ChoiceNode):
+        return mix([(1, spread(option)) for option in game.below], len(game.below))
+    return spread(then(spread(game.game), game.after))
 
 
 def branches(game: Game) -> Weights[Hashable]:
@@ -106,7 +108,7 @@ def branches(game: Game) -> Weights[Hashable]:
     if isinstance(game, Relabelled | Subgame):
         inner = branches(game.game).values
         if isinstance(game, Relabelled):
-            ends = dict.fromkeys(game.leaves[leaf] for leaf in inner)
+            ends = dict.fromkeys(map(game.labels().__getitem__, inner))
         else:
             ends = {end: None for leaf in inner for end in branches(game.after[leaf]).values}
         return Weights(list(ends), [1] * len(ends), 1)
@@ -163,8 +165,9 @@ def escapes(chain: Chain, steps: Mapping[Hashable, Game]) -> dict[Hashable, floa
                 return max(most(each, bound) for each in below)
             case Subgame(inner, after):
                 return most(inner, {end: most(g, bound) for end, g in after.items()}.__getitem__)
-            case Relabelled(inner, leaves, _):
-                return most(inner, lambda leaf: bound(leaves[leaf]))
+            case Relabelled(inner):
+                labels = game.labels()
+                return most(inner, lambda leaf: bound(labels[leaf]))
         return max(map(bound, game.chain.ends), default=0.0)
 
     # Each state comes after those that it leads to, so only cycles need more than one pass.

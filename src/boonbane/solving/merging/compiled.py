@@ -88,7 +88,7 @@ class Block:
 
     def set_totals(self, totals: Collection[str]) -> None:
         self.totals = tuple(self.places[name] for name in totals)
-        places = [self.places[name] for name in self.inputs]
+        self.input_places = places = [self.places[name] for name in self.inputs]
         self.key = itemgetter(0, 1, *places)
         self.key_less_totals = itemgetter(0, 1, *(at for at in places if at not in self.totals))
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple, cast
 
-from boonbane.distributions.weights import Weights, mix
+from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
 from boonbane.solving import games
 from boonbane.solving.chains.chain import Chain
@@ -25,10 +25,11 @@ from boonbane.solving.merging.compiled import (
 )
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN
 from boonbane.solving.merging.descent import Descend
+from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
 from boonbane.solving.merging.runtime import HelperCall, Runtime
 from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
 from boonbane.solving.merging.syntax_trees import RESULT
-from boonbane.solving.merging.tables import BlockTable, Tables
+from boonbane.solving.merging.tables import Tables
 from boonbane.solving.raised import Failed
 from boonbane.solving.search import Process, Search
 from boonbane.solving.situations import block_situation
@@ -41,9 +42,6 @@ _MOST_SKIPPED = 64
 # After so many turns that did depend on the last, a loop is no longer tried as a pool.
 _MOST_FAILED_REPEATS = 3
 _FEWEST_TO_BLAME = 100
-# Two wider steps are not taken as one, since the budget is checked only between steps.
-_MOST_ROWS_JOINED = 64
-
 
 _START: Hashable = object()
 
@@ -63,19 +61,17 @@ class _Numbers(dict[State, int]):
         return number
 
 
-def _is_narrow(table: BlockTable) -> bool:
-    return table.game is None and len(table.chances.counts) <= _MOST_ROWS_JOINED
-
-
 class Merger:
     def __init__(self, search: Search, call_helper: HelperCall) -> None:
         self._search = search
         self._runtime = Runtime(call_helper)
         self._states: list[State] = []
         self._numbers = _Numbers(self._settled)
+        self._number_of: Callable[[Value], Hashable] = self._numbers.__getitem__
         self._ended: set[Hashable] = set()
         self._steps: dict[Hashable, Game] = {}
         self._tables = Tables(search, self._runtime)
+        self._double_steps = DoubleSteps(self._tables)
         self._failed_repeats: Counter[Block] = Counter()
         self._gains: dict[State, Weights[tuple[int, ...]] | None] = {}
 
@@ -86,15 +82,15 @@ class Merger:
         """
         search = self._search
         first = search.explore(lambda: self._state_from(*start()))
-        starts = games.mapped(first, self._numbers.__getitem__)  # type: ignore[arg-type]
+        starts = games.mapped(first, self._number_of)
         again = self._reentry_test(starts)
 
         def ended(number: Hashable) -> bool:
-            if uncaught and number in self._ended:
-                result = self._variables(self._state(number))[RESULT]
-                if type(result) is Failed:
-                    raise result.as_raised()
-            return number in self._ended or (again is not None and again(number))
+            if number not in self._ended:
+                return again is not None and again(number)
+            if uncaught and type(result := self._variables(self._state(number))[RESULT]) is Failed:
+                raise result.as_raised()
+            return True
 
         game = self._solve_from(starts, self._step, ended)
         if again and isinstance(game, Weights) and not self._ended.issuperset(game.values):
@@ -221,10 +217,9 @@ class Merger:
         return snapshots.freeze_objects(variables[RESULT], variables[ORIGINALS])[0], state[1]
 
     def _settled(self, state: State) -> int:
-        numbers = self._numbers
-        for _ in range(_MOST_SKIPPED):
-            block = state[0]
-            if block.draws or block.is_end or (block.repeat and self._may_repeat(state)):
+        numbers, skipped = self._numbers, 0
+        while not (block := state[0]).draws and skipped < _MOST_SKIPPED:
+            if block.is_end or (block.repeat and self._may_repeat(state)):
                 break
             table = self._tables.of(state)
             if table is None or table.chances.denominator != 1 or len(table.exits) != 1:
@@ -233,7 +228,7 @@ class Merger:
             (state,) = successors(state, rows)
             if (known := numbers.get(state)) is not None:
                 return known
-        block = state[0]
+            skipped += 1
         number = numbers[state] = len(self._states)
         self._states.append(state)
         if block.is_end:
@@ -249,44 +244,24 @@ class Merger:
             return bool(turns == AFTER_ONE_TURN)
         return self._failed_repeats[state[0]] < _MOST_FAILED_REPEATS
 
-    def _step(self, number: Hashable) -> Game:
+    def _step(self, number: Value) -> Game:
         step = self._steps.get(number)
         if step is None:
-            step = self._steps[number] = self._new_step(self._state(number))
+            step = self._steps[number] = self._new_step(self._states[number])
         return step
 
     def _new_step(self, state: State) -> Game:
-        block, number_of = state[0], self._numbers.__getitem__
-        table = None
+        block, number_of = state[0], self._number_of
         if block.repeat and self._may_repeat(state) and (ends := self._all_turns(state)):
-            return ends.map(number_of)  # type: ignore[arg-type]
-        if not block.is_end:
-            table = self._tables.of(state)
+            return ends.map(number_of)
+        table = None if block.is_end else self._tables.of(state)
         if table is None:
-            return games.mapped(self._on_whole_state(state), number_of)  # type: ignore[arg-type]
-        if block.only_widens and _is_narrow(table):
-            onward = [it for successors, rows in table.exits for it in successors(state, rows)]
-            steps = zip(table.chances.counts, map(self._step_past, onward), strict=True)
-            return mix(steps, table.chances.denominator)
-        chances = self._step_by(table, state)
-        if table.game is None:
-            return chances
-        return Relabelled(
-            table.game, dict(zip(table.chances.values, chances.values, strict=True)), chances
-        )
-
-    def _step_by(self, table: BlockTable, state: State) -> Weights[Hashable]:
-        numbers: list[Hashable] = []
-        for successors, rows in table.exits:
-            numbers += map(self._numbers.__getitem__, successors(state, rows))
-        return Weights(numbers, table.chances.counts, table.chances.denominator)
-
-    def _step_past(self, state: State) -> Weights[Hashable]:
-        """The step from a state that only one other leads to, which so need not be in the chain."""
-        table = self._tables.of(state)
-        if table is None or not _is_narrow(table):
-            return Weights.certain(self._numbers[state])
-        return self._step_by(table, state)
+            return games.mapped(self._on_whole_state(state), number_of)
+        if block.only_widens and is_narrow(table):
+            return self._double_steps.step(state, table).map(number_of)
+        _, rows, game = table
+        numbers = Weights([*map(number_of, table.following(state))], rows.counts, rows.denominator)
+        return numbers if game is None else Relabelled(game, rows.values, numbers)
 
     def _on_whole_state(self, state: State) -> Game:
         def run() -> State:

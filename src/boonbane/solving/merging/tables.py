@@ -16,7 +16,7 @@ from boonbane.solving.merging.runtime import Runtime
 from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
 from boonbane.solving.search import Search
 from boonbane.solving.states.layouts import Value
-from boonbane.solving.states.snapshots import OpaqueError, Snapshot, thaw
+from boonbane.solving.states.snapshots import Fixed, OpaqueError, Snapshot
 
 # From a state and some rows of a table, each `(context, exit, *outputs)`, to the next states.
 Successors: TypeAlias = Callable[[State, Sequence[State]], list[State]]
@@ -30,9 +30,16 @@ class BlockTable(NamedTuple):
     `game` is None unless there are choices in it, and then `chances` are for random ones.
     """
 
-    exits: list[tuple[Successors, list[State]]]
+    exits: list[tuple[Successors, Sequence[State]]]
     chances: Weights[State]
     game: Game | None
+
+    def following(self, state: State) -> list[State]:
+        """The next state for each row."""
+        if len(self.exits) == 1:
+            ((successors, rows),) = self.exits
+            return successors(state, rows)
+        return [each for successors, rows in self.exits for each in successors(state, rows)]
 
 
 class _Sharers(NamedTuple):
@@ -65,6 +72,10 @@ class _Added:
         return self + (-less if type(less) in (int, bool) else None)
 
 
+_NOTHING_ADDED = _Added(0)
+_MUTABLE_SLOTS = {Snapshot, Shared}
+
+
 class Tables:
     def __init__(self, search: Search, runtime: Runtime) -> None:
         self._search, self._runtime = search, runtime
@@ -90,6 +101,12 @@ class Tables:
         found = self._known.get(key, self)
         if type(found) is BlockTable:
             return found
+        return self._sought(state, totals, key, found)
+
+    def _sought(
+        self, state: State, totals: tuple[int, ...], key: State, found: object
+    ) -> BlockTable | None:
+        block = state[0]
         sharers: tuple[str, ...] = ()
         if found is self and Shared in map(type, key):
             groups = [slot.names for slot in key if type(slot) is Shared]
@@ -115,15 +132,15 @@ class Tables:
         self, state: State, totals: tuple[int, ...], sharers: tuple[str, ...]
     ) -> BlockTable | None:
         block, context, search, runtime = state[0], state[1], self._search, self._runtime
-        places = [block.places[name] for name in (*block.inputs, *sharers)]
-        slots = [_Added(0) if place in totals else state[place] for place in places]
-        held = {*block.inputs, *sharers}
-        # A sharer that has since been given another value may share that with yet others.
-        for slot in slots[len(block.inputs) :]:
-            if type(slot) is Shared and not held.issuperset(block.places.keys() & slot.names):
+        slots = [_NOTHING_ADDED if at in totals else state[at] for at in block.input_places]
+        for name in sharers:
+            slots.append(slot := state[block.places[name]])
+            # A sharer that has since been given another value may share that with yet others.
+            others = block.places.keys() & slot.names if type(slot) is Shared else set()
+            if others.difference(block.inputs, sharers):
                 return None
-        is_mutable = not {Snapshot, Shared}.isdisjoint(map(type, slots))
-        same = None if is_mutable else [*map(thaw, slots)]
+        is_mutable = not _MUTABLE_SLOTS.isdisjoint(map(type, slots))
+        same = None if is_mutable else [it.value if type(it) is Fixed else it for it in slots]
         run_block, inputs, snapshots = block.run, len(block.inputs), search.snapshots
         check, known_keys = search.environment.check, snapshots.known_keys
 
@@ -157,13 +174,14 @@ class Tables:
         if search.explorer.last_root:
             self.draws[block] = search.explorer.last_root
         chances = ordered = cast("Weights[State]", games.spread(game))
-        if len(block.exits) > 1 and len(chances.counts) > 1:
+        ways: list[tuple[int, Sequence[State]]]
+        if len(chances.counts) == 1 or (len(block.exits) == 1 and chances.counts):
+            ways = [(chances.values[0][1], chances.values)]
+        else:
             rows = sorted(chances.items(), key=lambda row: row[0][1])
             ordered = Weights([leaf for leaf, _ in rows], [n for _, n in rows], chances.denominator)
-        exits = [
-            (self._exit(block, way, totals, sharers)[1], list(group))
-            for way, group in groupby(ordered.values, _EXIT)
-        ]
+            ways = [(way, list(group)) for way, group in groupby(ordered.values, _EXIT)]
+        exits = [(self._exit(block, way, totals, sharers)[1], group) for way, group in ways]
         return BlockTable(exits, ordered, None if game is chances else game)
 
 
