@@ -155,6 +155,7 @@ def test_random_that_no_one_run_uses_gets_a_caution():
         ("import random", "random.random() if a > 20 else a"),
         ("import numpy as np", "int(np.sum([a]))"),
         ("import os", "len(os.sep) * a"),
+        ("secrets = 1\ndef helper():\n    import json\n    return secrets", "helper() * a"),
     ],
 )
 def test_a_library_that_gives_no_chance_gets_no_caution(before, value):

@@ -26,7 +26,6 @@ class CodeFacts(NamedTuple):
     codes: list[CodeType]
     names: set[str]
     words: set[str]
-    # The names that may be those of modules which it imports.
     imports: set[str]
     writes_globals: bool
     uses_identity: bool
@@ -51,7 +50,7 @@ def code_facts(outermost: CodeType) -> CodeFacts:
         if code.co_name == "<genexpr>":
             names.add(code.co_name)
         if _IMPORT in operations:
-            imports.update(code.co_names)
+            imports.update(it.argval for it in dis.get_instructions(code) if it.opcode == _IMPORT)
         writes_globals |= not _GLOBAL_WRITES.isdisjoint(operations)
         uses_identity |= _IS in operations and _compares_objects(code)
         if not _CELL_WRITES.isdisjoint(operations):
