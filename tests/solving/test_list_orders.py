@@ -124,6 +124,8 @@ NEAR_MISSES = [
     "c = defaultdict(int)\nsum(c[x] for x in a)\nreturn list(c)",
     'b = ()\nfor x in a: b += (x + throw.roll("y", "d2"),)\nreturn b[0]',
     "class Dot:\n    def __radd__(self, xs): return xs[0]\nb = Dot()\na += b\nreturn a",
+    "return (a or [0])[0]",
+    "b = a and (x for x in a)\nany(x > 2 for x in b)\nreturn sum(b)",
     "return first(a)",
     "return deep(a)",
     "return same(a)[0]",
@@ -173,6 +175,8 @@ LISTS = [
         "deep(L)",
         "rerolled(throw, a)",
         "L if n else L",
+        "(L or L)",
+        "(L and L)",
     ],
 ]
 IN_TURNS = [

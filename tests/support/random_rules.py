@@ -117,6 +117,7 @@ GRAMMAR = {
         "<l>.count(<int>)",
         "<l>.pop()",
         "bump(<l>)",
+        "len(log)",
         "t.get(<int>, <int>)",
         "t[<int> % 2]",
         "max(<int>, <int>)",
@@ -149,6 +150,8 @@ GRAMMAR = {
         "(not <test>)",
         "<int> in <l>",
         "<int> in s",
+        "(s and <test>)",
+        "not log",
         "any(<each>)",
         "all(<each>)",
         "any([<each>])",
@@ -208,6 +211,8 @@ GRAMMAR = {
         *["st = replace(st, hp=<int>)", "f = <number>", "f += <number>"],
         *["g = lambda m: m + <n>", "g = lambda m, a=<int>: m + a", "g = <l>.count"],
         "assert <test> or <test>",
+        *["log.append(<int>)", "log.append(<draw>)", "log += [<int>, <l>]", "log = [<int>]"],
+        *["log.extend((<int>, <int>))", "g = lambda m, log=log: m + log.count(1)"],
     ],
     "leave": ["return <result>", "raise Stop(<int>)", "<jump>", "<jump>", "<jump>", "del <n>"],
     "statement": [
@@ -238,13 +243,14 @@ GRAMMAR = {
     ],
     "shown": [
         *["<n>", "<n>", "<n>", "<l>", "sorted(<v>)", "sum(<v>)", "<o>", "t", "list(s)", "pt"],
-        *["f", "st", "dq", "xs is ys", "p.log is xs", "g(1)"],
+        *["f", "st", "dq", "xs is ys", "p.log is xs", "g(1)", "len(log)"],
     ],
 }
 ENDING = {"int": 7, "test": 6, "each": 2, "term": 1, "list": 4, "number": 5, "simple": 2}
 ENDING |= {"draw": 8, "statement": 1, "few": 8}
 
 _LOCALS = """\
+log = []
 b, c, ys, q = 1, 2, [2, 1], Unit(3, [1, 1])
 t, s, dq, pt, st, f, g = {0: 1, 1: 0}, {1}, deque([1], 2), Point(0, 1), Stance(1), 0, abs"""
 _STARTS = [

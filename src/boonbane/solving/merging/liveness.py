@@ -160,6 +160,8 @@ def _parts(node: ast.AST) -> list[ast.AST]:
 
 def _may_be_generator(node: ast.expr) -> bool:
     """One that is kept may be read a part at a time."""
+    if isinstance(node, ast.BoolOp):
+        return any(map(_may_be_generator, node.values))
     if isinstance(node, ast.IfExp):
         return _may_be_generator(node.body) or _may_be_generator(node.orelse)
     return isinstance(node, ast.GeneratorExp)

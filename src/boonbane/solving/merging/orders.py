@@ -20,7 +20,7 @@ from boonbane.solving.merging.syntax_trees import RUNTIME, Comprehension, names_
 # Given a call, and whether its result is read blind, the arguments that the helper reads blind.
 HelperReading: TypeAlias = Callable[[ast.Call, bool], list[ast.expr]]
 
-_BLIND_FUNCTIONS = (sum, len, max, min, sorted, any, all, math.prod)
+_BLIND_FUNCTIONS = (bool, sum, len, max, min, sorted, any, all, math.prod)
 _COPYING_FUNCTIONS = (set, frozenset, list, tuple)
 _BLIND_METHODS = frozenset(
     {"append", "extend", "count", "remove"}
@@ -65,6 +65,8 @@ class Orders:
                 return [left, right]
             case ast.BinOp(left, ast.Add(), right) if blind and self.sequences.gives_one(right):
                 return [left]
+            case ast.BoolOp(_, values) if blind:
+                return values
             case ast.IfExp(test, body, orelse):
                 return [test, body, orelse] if blind else [test]
         return []

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from boonbane.rules.throw import Throw
 from boonbane.solving.merging.compiled import Program, Variables
+from boonbane.solving.merging.counted_lists import with_lists_counted
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
@@ -65,6 +66,8 @@ class Programs:
         throws = [name for name, value in values.items() if isinstance(value, Throw)]
         throw = search.interpreter.throw
         carriers = [name for name, value in values.items() if search.snapshots.holds(value, throw)]
+        if not search.findings.names_choices:  # A strategy shows the variables as they are.
+            definition = with_lists_counted(function, definition, search.findings.variables)
         facts = FunctionFacts(function, definition, throws, carriers, search.findings.variables)
         try:
             return Program(

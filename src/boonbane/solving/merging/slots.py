@@ -42,6 +42,8 @@ def freeze_slots(
         copy = _in_order(value) if is_own and names[at] in unordered else value
         if is_own and kind is list and (key := snapshots.freeze_list(copy)):
             slots[at], objects = key, [value]
+        elif kind is set and copy is not value:
+            slots[at], objects = snapshots.freeze_set(copy), [value]
         elif known := snapshots.known_keys((value,)):
             slots[at], objects = known[0], []
         else:
@@ -65,11 +67,14 @@ def freeze_slots(
 
 
 def _in_order(container: Value) -> Value:
-    """A sorted copy, or the container itself unless its items are all of one plain type."""
+    """A sorted copy, or the container itself unless its items are all of one plain type.
+
+    A set gives a list, since it would keep an order of its own.
+    """
     if set(map(type, container)) not in _SORTABLE:
         return container
     if not isinstance(container, dict):
-        return type(container)(sorted(container))
+        return sorted(container)
     if set(map(type, container.values())) != {int} or getattr(container, "__dict__", None):
         return container
     copy = container.copy()

@@ -111,10 +111,7 @@ class Snapshots:
             nodes = tuple([self._node(each) for each in objects])
         except RecursionError:
             raise OpaqueError(value) from None
-        snapshot = self._snapshots.get((root, nodes))
-        if snapshot is None:
-            snapshot = self._snapshots[root, nodes] = Snapshot(root, nodes)
-        return snapshot, objects
+        return self._snapshot(root, nodes), objects
 
     def freeze_list(self, items: list[object]) -> Snapshot | None:
         """A short cut, for a list that belongs to one roll. None unless its items are own keys."""
@@ -124,6 +121,17 @@ class Snapshots:
         if snapshot is None:
             snapshot = self._lists[held] = cast("Snapshot", self.freeze_objects(items)[0])
             snapshot.items = held
+        return snapshot
+
+    def freeze_set(self, items: list[object]) -> Snapshot:
+        """For a set of these plain items, which belongs to one roll and whose order is not read."""
+        layout = self._layouts.get(set) or self._layout(set)
+        return self._snapshot(self._reference(0), ((layout, (), self._keys(items)),))
+
+    def _snapshot(self, root: Key, nodes: tuple[_Node, ...]) -> Snapshot:
+        snapshot = self._snapshots.get((root, nodes))
+        if snapshot is None:
+            snapshot = self._snapshots[root, nodes] = Snapshot(root, nodes)
         return snapshot
 
     def copies(self, value: object) -> bool:
@@ -208,6 +216,9 @@ class Snapshots:
             place = self._places[identity] = len(self._objects)
             self._objects.append(value)
         self._met += 1
+        return self._reference(place)
+
+    def _reference(self, place: int) -> _Reference:
         while place >= len(self._references):
             self._references.append(_Reference(len(self._references)))
         return self._references[place]
