@@ -2,12 +2,15 @@
 
 import gc
 import inspect
+import re
 import time
+from contextlib import nullcontext
 
 import pytest
 
 from boonbane import BoonbaneError, LimitError, mechanic, odds
 from boonbane.limits import budget
+from boonbane.limits.budget import watching
 
 
 def refusal(function, **options):
@@ -75,6 +78,39 @@ def test_what_stopped_a_merge_is_named(function, cause):
     assert "die 6 (for each of 20 draws)" in reason
     assert "could not be merged" in reason
     assert cause in reason
+
+
+def lucky_or_long(throw):
+    with nullcontext():
+        if throw.roll("luck", "d6") <= 2:
+            return 0
+        return sum(throw.roll("die", "d6") for _ in range(20))
+
+
+def test_a_hopeless_rule_is_foreseen_though_its_first_rolls_end_at_once():
+    runs = []
+    with watching(runs.append):
+        assert "die 6 (for each of 20 draws)" in refusal(lucky_or_long, budget=10)
+    # Progress is reported every 64 runs, and ten seconds would be a million of those.
+    assert len(runs) < 500
+
+
+def rounds_fought(throw, ours, theirs):
+    if ours <= 0 or theirs <= 0:
+        return 0
+    return 1 + rounds_fought(throw, ours - throw.roll("a", "d8"), theirs - throw.roll("b", "d8"))
+
+
+def test_a_recursion_is_named_with_its_arguments():
+    reason = refusal(lambda throw: rounds_fought(throw, 300, 300), budget=2)
+    assert place(rounds_fought, "def ") in reason
+    assert re.search(r"ours \d+ × theirs \d+", reason)
+    assert "Write it as a while loop" in reason
+
+
+def test_a_recursion_that_has_ended_is_not_blamed():
+    reason = refusal(lambda throw: rounds_fought(throw, 9, 9) + paired(throw), budget=3)
+    assert "attack 5,005 × dodge 5,005" in reason
 
 
 def test_memory_that_no_estimate_foresees_is_measured(monkeypatch):

@@ -55,6 +55,17 @@ def plain_face(face: Face) -> Face:
     return int(face) if not isinstance(face, int | str) and isinstance(face, Integral) else face
 
 
+def is_numpy_scalar(kind: type) -> bool:
+    """By name, since NumPy need not be installed."""
+    return any((each.__module__, each.__name__) == ("numpy", "generic") for each in kind.__mro__)
+
+
+def without_numpy(value: Any) -> object:
+    """One of NumPy's scalars as Python's own, an array as a list, and anything else as it is."""
+    is_numpy = type(value).__module__ == "numpy" and hasattr(value, "tolist")
+    return value.tolist() if is_numpy else value
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, int | Fraction)
 

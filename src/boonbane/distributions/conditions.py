@@ -17,6 +17,7 @@ from boonbane.dice.values import (
     rounded_number,
     spells,
     value_text,
+    without_numpy,
     word_key,
 )
 from boonbane.distributions.outcome import Outcome, Tiers, find_field
@@ -169,8 +170,7 @@ def _as_number(target: object) -> Number | None:
     if isinstance(target, str):
         yes_no = read_yes_no(target)
         return read_number(target) if yes_no is None else yes_no
-    if type(target).__module__ == "numpy" and hasattr(target, "item"):
-        target = target.item()
+    target = without_numpy(target)
     if isinstance(target, float):
         return rounded_number(target)
     return target if isinstance(target, int | Fraction) else None

@@ -9,7 +9,7 @@ from fractions import Fraction
 from boonbane.dice.decks import Deck
 from boonbane.dice.expressions import Dice
 from boonbane.dice.readings import Reading
-from boonbane.dice.values import exact_number, rounded_number, sort_key
+from boonbane.dice.values import exact_number, rounded_number, sort_key, without_numpy
 from boonbane.errors import MechanicError
 
 # Values of these types are outcomes as they stand.
@@ -35,8 +35,7 @@ def named_fields(result: object) -> dict[str, object]:
 
 
 def _exact(value: object) -> object:
-    if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
-        value = value.tolist()
+    value = without_numpy(value)
     if type(value) in PLAIN_TYPES:
         return value
     if isinstance(value, float):

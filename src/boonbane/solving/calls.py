@@ -13,6 +13,7 @@ from typing import NamedTuple, cast
 
 from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
+from boonbane.rules.faults import is_engine_file
 from boonbane.rules.interpreter import Scope
 from boonbane.rules.loop_variables import CALLERS, stack_variables
 from boonbane.rules.rule import BoundRule, RuleFunction
@@ -31,11 +32,13 @@ from boonbane.solving.search import Context, Search
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import Key, OpaqueError, Snapshot, thaw, thaw_objects
+from boonbane.solving.too_large import blaming_recursion
 
 # Each call within a call takes a dozen frames of Python's stack, so deeper ones are put off.
 _MOST_NESTED = 16
 # Recursion is cut off at this depth for each digit of the cut-off, and refused at the deepest.
 _DEPTH_A_DIGIT, _DEEPEST = 4, 1000
+_FEWEST_CALLS_TO_BLAME = 30
 
 
 class _Call(NamedTuple):
@@ -93,6 +96,9 @@ class Calls:
         self._games: dict[_Problem, Game | None] = {}
         self._unfinished: set[_Problem] = set()
         self._running: dict[int, int] = defaultdict(int)
+        # The calls that each function has made of itself, and the one that the budget ran out in.
+        self._recursive: dict[int, list[_Problem]] = defaultdict(list)
+        self._refused_in: FunctionType | None = None
         self._nesting = self._depth = 0
         # Whether the call about to be solved is the rule itself, whose exceptions no one catches.
         self._uncaught = False
@@ -317,9 +323,27 @@ class Calls:
                 except _Postponed as postponed:
                     self._unfinished.update(postponed.callers)
                     waiting.append(postponed)
+        except LimitError as error:
+            raise self._explained(error) from None
         finally:
-            self._depth = 0
+            self._depth, self._refused_in = 0, None
         return self._games[problem]
+
+    def _explained(self, error: LimitError) -> LimitError:
+        """A refusal that came from within a recursion of many calls is put down to that."""
+        function = self._refused_in
+        if function is None or is_engine_file(function.__code__.co_filename):
+            return error
+        problems = self._recursive[id(function.__code__)]
+        if len(problems) < _FEWEST_CALLS_TO_BLAME:
+            return error
+        names, freeze = function.__code__.co_varnames, self._search.snapshots.freeze
+        calls = []
+        for problem in problems:
+            call = self._as_call(thaw(problem.key))
+            given = *zip(names, call.given, strict=False), *call.named
+            calls.append({name: freeze(it) for name, it in given} | {"its depth": problem.depth})
+        return blaming_recursion(error, function, calls)
 
     def _solved(self, problem: _Problem) -> Game | None:
         interpreter, turns = self._search.interpreter, self._search.turns
@@ -330,6 +354,8 @@ class Calls:
         code = id(getattr(function, "__code__", None))
         interpreter.scope = Scope(bound, {})
         self._unfinished.add(problem)
+        if is_recursive := self._running[code] > 0 and type(function) is FunctionType:
+            self._recursive[code].append(problem)
         self._running[code] += 1
         self._nesting, self._depth = self._nesting + 1, self._depth + 1
         try:
@@ -341,6 +367,10 @@ class Calls:
             game = None
         except _Postponed as postponed:
             postponed.callers.append(problem)
+            raise
+        except LimitError as error:
+            if is_recursive and error.code == "over_budget":
+                self._refused_in = function
             raise
         finally:
             self._nesting, self._depth = self._nesting - 1, self._depth - 1

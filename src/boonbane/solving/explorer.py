@@ -134,6 +134,7 @@ class Explorer:
         tables: dict[int, dict[Hashable, int]] = {}
         first = last = size = None
         runs, next_look = 0, 1
+        next_probes: float = estimates.RUNS_BEFORE_PROBES
         try:
             while True:
                 # This is `_run_once`, written out since it is the innermost loop of all odds.
@@ -163,7 +164,8 @@ class Explorer:
                         size = self._size(run, estimates.FEW_PROBES, runs)
                         if size.runs > most_runs:
                             return size
-                    elif runs == estimates.RUNS_BEFORE_PROBES:
+                    elif runs >= next_probes:
+                        next_probes = math.inf
                         size = self._size(run, estimates.PROBES, runs)
                         self._refuse_if_hopeless(size)
                 if last is None or last.next is not None:

@@ -1,8 +1,9 @@
 """Saying why a rule's odds are over the budget: where, what multiplies, and what would help."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
+from types import FunctionType
 from typing import NamedTuple
 
 from boonbane.errors import LimitError
@@ -22,11 +23,28 @@ class TooLargeError(LimitError):
     """A refusal that has found the draws or variables that multiply, and their file and line."""
 
     def __init__(
-        self, refusal: LimitError, factors: Sequence[Factor], place: tuple[str, int] | None
+        self,
+        refusal: LimitError,
+        factors: Sequence[Factor],
+        place: tuple[str, int] | None,
+        advice: str | None = None,
     ) -> None:
         super().__init__(refusal.reason, refusal.code, refusal.remedies)
         self.factors = [factor for factor in factors if factor.values > 1]
-        self.place = place
+        self.place, self.advice = place, advice
+
+
+def blaming_recursion(
+    refusal: LimitError, function: FunctionType, calls: Sequence[Mapping[str, Hashable]]
+) -> TooLargeError:
+    """For a function that has made these calls of itself, each given as its arguments' keys."""
+    code, name = function.__code__, function.__name__
+    factors = [Factor(it, len({call.get(it) for call in calls})) for it in calls[0]]
+    advice = (
+        f"Each call that {name} makes of itself is solved apart. Write it as a while loop, with a "
+        "variable for what the calls add up."
+    )
+    return TooLargeError(refusal, factors, (code.co_filename, code.co_firstlineno), advice)
 
 
 def explained(error: LimitError, rule: str, obstacles: Iterable[str]) -> LimitError:
@@ -40,7 +58,7 @@ def explained(error: LimitError, rule: str, obstacles: Iterable[str]) -> LimitEr
         sentences.append(f"{where}, {finding}: {_product(error.factors)}.")
     stopped = [f"Equal states could not be merged, because {why}." for why in obstacles]
     if isinstance(error, TooLargeError) and error.factors and not stopped:
-        sentences.append(_advice(error.factors))
+        sentences.append(error.advice or _advice(error.factors))
     return LimitError(" ".join(sentences + stopped[:2]), error.code, error.remedies)
 
 

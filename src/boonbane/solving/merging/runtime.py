@@ -9,6 +9,7 @@ from math import isfinite
 from numbers import Number, Rational, Real
 from typing import Literal, NamedTuple, TypeAlias
 
+from boonbane.dice.values import is_numpy_scalar, without_numpy
 from boonbane.solving.merging import cursors
 from boonbane.solving.raised import Failed
 from boonbane.solving.states.layouts import Unset, Value
@@ -129,9 +130,10 @@ def _is_rounded(total: object, term: object, added: object) -> bool:
 
 
 def _is_real(value: object) -> bool:
-    kind = type(value)
-    is_numpy_bool = kind.__module__ == "numpy" and kind.__name__.startswith("bool")
-    return isinstance(value, Real) or is_numpy_bool
+    # NumPy's truth values are not registered as numbers.
+    return isinstance(value, Real) or (
+        is_numpy_scalar(type(value)) and type(without_numpy(value)) is bool
+    )
 
 
 def _is_settled(value: object) -> bool:

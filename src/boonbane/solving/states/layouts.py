@@ -22,6 +22,7 @@ from types import (
 )
 from typing import Any, NamedTuple, TypeAlias
 
+from boonbane.dice.values import is_numpy_scalar
 from boonbane.rules.rule import BoundRule, Rule
 from boonbane.rules.throw import Throw
 
@@ -205,7 +206,7 @@ def layout_of(kind: type, *, by_identity: bool = False) -> Layout:
             lambda it: (it.mechanic, *_pairs(it.given)),
             lambda parts: kind(parts[0], dict(zip(parts[1::2], parts[2::2], strict=True))),
         )
-    if any(each.__module__ == "numpy" and each.__name__ == "generic" for each in kind.__mro__):
+    if is_numpy_scalar(kind):
         return _BY_TEXT
     immutable = Nature.MUTABLE if by_identity and not own else Nature.COMPOSITE
     if base is tuple and not kind.__dictoffset__:
