@@ -99,7 +99,48 @@ def test_a_rule_with_no_means_to_change_its_table_is_not_compared_after_every_ru
     )
     with patch.object(Watch, "changed", autospec=True, side_effect=Watch.changed) as changed:
         assert odds(rule).distribution() == {100: 1}
-    assert 0 < changed.call_count < 10
+    # The loop takes 200 runs.
+    assert 0 < changed.call_count < 30
+
+
+ONE_DIE = "face = throw.roll('die', 'd20')"
+LASTING = "rule changes something that lasts from one roll to the next"
+
+
+@pytest.mark.parametrize(
+    ("before", "once"),
+    [
+        ("used = False", "global used; was, used = used, True"),
+        ("used = []", "was = bool(used); used.append(1)"),
+        ("class Hero:\n    used = False", "was, Hero.used = Hero.used, True"),
+        ("def spent(used=[]):\n    used += [1]\n    return len(used) > 1", "was = spent()"),
+    ],
+)
+def test_a_power_that_one_roll_uses_up_for_the_next_gets_a_caution_and_is_not_spent(before, once):
+    rule = rule_of(before, ONE_DIE, "if face != 11: return face", once, "return 11 if was else 20")
+    (caution,) = odds(rule).cautions
+    assert caution.startswith(LASTING)
+    assert [rule().roll(faces=[11]).outcome["outcome"] for _ in range(2)] == [20, 11]
+
+
+def test_an_iterator_that_outlives_a_roll_gets_a_caution():
+    rule = rule_of("extra = iter(range(9))", ONE_DIE, "return next(extra) if face == 11 else face")
+    (caution,) = odds(rule).cautions
+    assert caution.startswith(LASTING)
+
+
+@pytest.mark.parametrize(
+    ("before", "line"),
+    [
+        ("log = []", "log.append(face)"),
+        ("runs = 0", "global runs; runs += 1"),
+        ("stack = []", "stack.append(face); face = stack.pop()"),
+        ("from functools import cache\nsame = cache(lambda n: n)", "face = same(face)"),
+    ],
+)
+def test_what_no_later_roll_could_read_gets_no_caution(before, line):
+    found = odds(rule_of(before, ONE_DIE, line, "return face"))
+    assert (found.mean(), found.cautions) == (Fraction(21, 2), ())
 
 
 TWO_DICE = "a, b = throw.roll('a', 'd20'), throw.roll('b', 'd20')"

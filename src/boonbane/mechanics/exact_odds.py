@@ -190,7 +190,7 @@ class ExactOdds:
         words = environment.rule_words
         cautions = (
             *replay.tables.cautions,
-            *environment.outside_chance.cautions(bound.mechanic.name),
+            *environment.cautions(bound.mechanic.name),
         )
         return [
             OutcomeTable(fields, weights, replay.offered, cautions, words, length)

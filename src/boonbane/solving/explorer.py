@@ -220,6 +220,7 @@ class Explorer:
         self._next_check = runs + (1 if chance.is_direct else min(runs, estimates.RUNS_A_CHECK))
         # Running only the 1st, 2nd, 4th, 8th … run again costs next to nothing.
         if not runs & (runs - 1):
+            self._environment.spot_check()
             self._run_again(leaf, run)
         if (chance.is_direct or not runs & (runs - 1)) and chance.moved():
             self._blame_for_random(leaf, run)

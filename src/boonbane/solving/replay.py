@@ -96,16 +96,19 @@ def solve(
 
 
 def _checked(work: Callable[["Replay"], Result], replay: "Replay") -> Result:
-    """Neither a result nor a fault stands if something has changed unseen."""
-    search = replay.search
+    """Neither a result nor a fault stands if something has changed unseen.
+
+    Asking for odds is no roll, so whatever the rule has changed is put back.
+    """
+    environment = replay.search.environment
     try:
         result = work(replay)
     except MechanicError:
-        if search.findings.merges:
-            search.environment.check_at_the_end()
+        environment.check_at_the_end()
+        environment.restore()
         raise
-    if search.findings.merges:
-        search.environment.check_at_the_end()
+    environment.check_at_the_end()
+    environment.restore()
     return result
 
 

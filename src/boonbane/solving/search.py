@@ -77,6 +77,7 @@ class Search:
             ignores_logs=findings.ignores_logs,
             uses_identity=findings.uses_identity,
             runs_other_code=interpreter.records,
+            merges=findings.merges,
         )
         self.environment.scan_rule(bound)
         self.snapshots = Snapshots(self.environment)

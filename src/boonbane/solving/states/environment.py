@@ -38,6 +38,7 @@ _REVEALING_TOGETHER = {
 # A cache may hold thousands of lists, which are too many to look through after every run.
 _CACHED_A_CHECK = 8
 _EMPTY_CELL = CellType()
+_CHANGES = "it changes something that lasts from one roll to the next"
 # Packages with no chance in them, whose functions change nothing that they are given.
 _HARMLESS = {"boonbane", "collections", "decimal", "enum", "fractions", "itertools", "math"}
 
@@ -87,6 +88,7 @@ class Environment:
 
     With `ignores_logs`, a name that is only added to and never read is left out. With
     `runs_other_code`, such as a policy's, the rule's own is not all that could change something.
+    Unless the search `merges`, a change only gets a caution.
     """
 
     def __init__(
@@ -95,7 +97,11 @@ class Environment:
         ignores_logs: bool = False,
         uses_identity: bool = False,
         runs_other_code: bool = False,
+        merges: bool = True,
     ) -> None:
+        self._merges = merges
+        # Whether a roll may have been left something by an earlier one.
+        self._carries_over = False
         self.uses_identity = uses_identity
         self.outside_chance = OutsideChance()
         self.rule_words: set[str] | None = None
@@ -141,19 +147,32 @@ class Environment:
         if self._is_read_only is None:
             self._is_read_only = not (self.obstacle or self._may_change())
         if self._watch.changed():
-            self.obstacle = "it changes something that lasts from one roll to the next"
+            self.obstacle = _CHANGES
         if self.obstacle:
             raise EnvironmentChanged(self.obstacle)
         if self._caches:
             self._check_cached(_CACHED_A_CHECK)
 
+    def spot_check(self) -> None:
+        """Called now and then, even where nothing is merged or nothing should be able to change."""
+        if self._watch.changed():
+            if self._merges:
+                raise EnvironmentChanged(_CHANGES)
+            self._carries_over = True
+
     def check_at_the_end(self) -> None:
-        """Looks at all that `check` has passed over."""
-        if self._is_read_only:
-            self._is_read_only = False
-            self.check()
-        if self._caches:
+        self.spot_check()
+        if self._caches and self._merges:
             self._check_cached()
+
+    def cautions(self, name: str) -> list[str]:
+        """On what the rule may have that a pure function has not."""
+        self.spot_check()
+        carried = (
+            f"{name} changes something that lasts from one roll to the next, such as a global. "
+            "These odds hold only if no roll depends on what an earlier one left there."
+        )
+        return [carried] * self._carries_over + self.outside_chance.cautions(name)
 
     def _may_change(self) -> bool:
         return bool(
@@ -288,6 +307,7 @@ class Environment:
             self.outside_chance.take_in(value)
         changes = isinstance(value, Random) or hasattr(kind, "__next__")
         if changes and not isinstance(value, io.IOBase):
+            self._carries_over |= not isinstance(value, Random)
             self.obstacle = f"it can reach a {kind.__name__}, which changes as it is used"
         elif isinstance(value, ContextVar | threading.local):
             self.obstacle = f"it can reach a {kind.__name__}, whose changes cannot be seen"
