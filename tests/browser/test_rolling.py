@@ -107,7 +107,8 @@ def test_a_saved_roll_takes_the_label_and_the_rules_that_the_form_has(crowd):
     press(gm, "Save this roll")
     fill(dialog(gm), name="Athletics")
     submit(gm, "Save")
-    fill(form, what_for="")
+    # A 10 would wait for its narration, and so stay above the next roll.
+    fill(form, what_for="", real_dice="4 4")
     press(gm, "Roll Athletics")
     expect(gm.locator("#feed .told")).to_have_text(["Climb"])
     expect(gm.locator("[aria-busy]")).to_have_count(0)
