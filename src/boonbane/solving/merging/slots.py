@@ -40,10 +40,10 @@ def freeze_slots(
             continue
         is_own = kind in _CONTAINERS and snapshots.copies(value)
         copy = _in_order(value) if is_own and names[at] in unordered else value
-        if is_own and kind is list and (key := snapshots.freeze_list(copy)):
-            slots[at], objects = key, [value]
-        elif kind is set and copy is not value:
+        if kind is set and copy is not value:
             slots[at], objects = snapshots.freeze_set(copy), [value]
+        elif key := snapshots.freeze_flat(copy):
+            slots[at], objects = key, [value]
         elif known := snapshots.known_keys((value,)):
             slots[at], objects = known[0], []
         else:

@@ -62,10 +62,11 @@ class Layout:
     """`make(parts(value))` gives a copy, once `fill` has put `contents(value)` into it.
 
     Parts are what it cannot be made without. Contents come later, since they may lead back to it.
-    `keys` gives the items that it hashes.
+    `keys` gives the items that it hashes. It `can_be_flat` if its contents are all there is to it,
+    which leaves out a set, whose order they do not settle.
     """
 
-    __slots__ = ("contents", "fill", "keys", "make", "nature", "parts")
+    __slots__ = ("can_be_flat", "contents", "fill", "keys", "make", "nature", "parts")
 
     def __init__(
         self,
@@ -78,6 +79,9 @@ class Layout:
     ) -> None:
         self.nature, self.parts, self.make = nature, parts, make
         self.contents, self.fill, self.keys = contents, fill, keys
+        self.can_be_flat = (
+            nature is Nature.MUTABLE and parts is _nothing and keys in (None, dict.keys)
+        )
 
 
 def _pairs(mapping: Value) -> Parts:

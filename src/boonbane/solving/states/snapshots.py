@@ -8,7 +8,7 @@ keys, which makes the commonest states free.
 from collections.abc import Hashable, Sequence
 from itertools import chain
 from types import FunctionType
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias
 
 from boonbane.solving.states.environment import Environment
 from boonbane.solving.states.layouts import Layout, Nature, Same, Value, layout_of
@@ -58,14 +58,14 @@ _Node: TypeAlias = tuple[Layout, tuple[Key, ...], tuple[Key, ...]]
 class Snapshot:
     """The key of a value with mutable objects in it. `nodes` has each one's parts and contents.
 
-    `items` is for the commonest kind, a list of values that are their own keys.
+    `flat` has the layout and the contents of a lone object that holds only own keys.
     """
 
-    __slots__ = ("items", "nodes", "root")
+    __slots__ = ("flat", "nodes", "root")
 
     def __init__(self, root: Key, nodes: tuple[_Node, ...]) -> None:
         self.root, self.nodes = root, nodes
-        self.items: tuple[object, ...] | None = None
+        self.flat: tuple[Layout, tuple[Key, ...]] | None = None
 
 
 class Snapshots:
@@ -78,7 +78,7 @@ class Snapshots:
         self._by_id: dict[int, Fixed] = {id(each): Fixed(each) for each in (True, False)}
         self._fixed: dict[Hashable, Fixed] = {}
         self._snapshots: dict[Hashable, Snapshot] = {}
-        self._lists: dict[tuple[object, ...], Snapshot] = {}
+        self._flat: dict[Hashable, Snapshot] = {}
         self._references: list[_Reference] = []
         # The mutable objects of the value that is being frozen, and how often one has been met.
         self._objects: list[object] = []
@@ -113,14 +113,18 @@ class Snapshots:
             raise OpaqueError(value) from None
         return self._snapshot(root, nodes), objects
 
-    def freeze_list(self, items: list[object]) -> Snapshot | None:
-        """A short cut, for a list that belongs to one roll. None unless its items are own keys."""
-        if not _are_own_keys(map(type, items)):
+    def freeze_flat(self, value: object) -> Snapshot | None:
+        """A short cut for the commonest mutable value: one roll's own, holding only own keys."""
+        layout = self._layouts.get(type(value))
+        if layout is None or not layout.can_be_flat or self._environment.holds(value):
             return None
-        snapshot = self._lists.get(held := tuple(items))
+        contents = tuple(layout.contents(value))
+        if not _are_own_keys(map(type, contents)):
+            return None
+        snapshot = self._flat.get(flat := (layout, contents))
         if snapshot is None:
-            snapshot = self._lists[held] = cast("Snapshot", self.freeze_objects(items)[0])
-            snapshot.items = held
+            snapshot = self._snapshot(self._reference(0), ((layout, (), contents),))
+            snapshot.flat, self._flat[flat] = flat, snapshot
         return snapshot
 
     def freeze_set(self, items: list[object]) -> Snapshot:
@@ -264,7 +268,11 @@ def thaw(key: Key) -> Value:
         return key.value
     if type(key) is not Snapshot:
         return key
-    return thaw_objects(key)[0] if key.items is None else [*key.items]
+    if key.flat is None:
+        return thaw_objects(key)[0]
+    layout, contents = key.flat
+    layout.fill(copy := layout.make(()), contents)
+    return copy
 
 
 def thaw_objects(
