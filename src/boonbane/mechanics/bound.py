@@ -132,9 +132,8 @@ class BoundMechanic(BoundRule, UsableAsDie):
         # The solver, and FLINT with it, would double the time that a roll takes to start.
         from boonbane.mechanics.exact_odds import ExactOdds
 
-        if (
-            self.dice is not None and query == PLAIN_QUERY
-        ):  # As in d(odds("4d6kh3")), within a rule.
+        # As in d(odds("4d6kh3")), within a rule.
+        if self.dice is not None and query == PLAIN_QUERY:
             return kept_odds(self, lambda: ExactOdds(self, query).odds())
         return ExactOdds(self, query).odds()
 

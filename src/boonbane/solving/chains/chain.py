@@ -91,9 +91,8 @@ class Chain:
             row = self.rows[state]
             for following, count in row.items():
                 if following not in self.rows and following not in self.ends:
-                    onward[following] = onward.get(following, 0) + chance * (
-                        count / row.denominator
-                    )
+                    share = chance * (count / row.denominator)
+                    onward[following] = onward.get(following, 0) + share
         likeliest = sorted(onward.items(), key=itemgetter(1))[-_PATHS_FOLLOWED:]
         self._paths = [path for path in likeliest if path[1] > self._cut_off]
 

@@ -16,7 +16,7 @@ from boonbane.solving.merging.runtime import Runtime
 from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
 from boonbane.solving.search import Search
 from boonbane.solving.states.layouts import Value
-from boonbane.solving.states.snapshots import Fixed, OpaqueError, Snapshot
+from boonbane.solving.states.snapshots import OpaqueError, Snapshot, thaw
 
 # From a state and some rows of a table, each `(context, exit, *outputs)`, to the next states.
 Successors: TypeAlias = Callable[[State, Sequence[State]], list[State]]
@@ -140,7 +140,7 @@ class Tables:
             if others.difference(block.inputs, sharers):
                 return None
         is_mutable = not _MUTABLE_SLOTS.isdisjoint(map(type, slots))
-        same = None if is_mutable else [it.value if type(it) is Fixed else it for it in slots]
+        same = None if is_mutable else [*map(thaw, slots)]
         run_block, inputs, snapshots = block.run, len(block.inputs), search.snapshots
         check, known_keys = search.environment.check, snapshots.known_keys
 

@@ -51,8 +51,9 @@ class OutsideChance:
         if not before:
             return False
         self._states = {generator: Random.getstate(generator) for generator in before}
-        self._has_moved |= self._states != before
-        return self._states != before
+        moved = self._states != before
+        self._has_moved |= moved
+        return moved
 
     def cautions(self, name: str) -> list[str]:
         """For a use that no run could be blamed for, such as another thread's."""
