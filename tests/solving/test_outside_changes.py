@@ -123,6 +123,14 @@ def test_a_power_that_one_roll_uses_up_for_the_next_gets_a_caution_and_is_not_sp
     assert [rule().roll(faces=[11]).outcome["outcome"] for _ in range(2)] == [20, 11]
 
 
+@pytest.mark.parametrize("before", ["import numpy\nused = numpy.zeros(1)", "used = bytearray(1)"])
+def test_a_power_that_cannot_be_given_back_still_gets_a_caution(before):
+    once = "was, used[0] = used[0], 1"
+    rule = rule_of(before, ONE_DIE, "if face != 11: return face", once, "return 11 if was else 20")
+    (caution,) = odds(rule).cautions
+    assert caution.startswith(LASTING)
+
+
 def test_an_iterator_that_outlives_a_roll_gets_a_caution():
     rule = rule_of("extra = iter(range(9))", ONE_DIE, "return next(extra) if face == 11 else face")
     (caution,) = odds(rule).cautions

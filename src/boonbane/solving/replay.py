@@ -92,6 +92,7 @@ def solve(
             if error.code != "over_budget":
                 raise
             raise explained(error, bound.mechanic.name, findings.obstacles) from None
+        findings.left_changed |= replay.search.environment.cannot_be_restored()
         replay.search.environment.restore()
 
 

@@ -33,6 +33,8 @@ class Findings:
     merges: bool = True
     ignores_logs: bool = False
     uses_identity: bool = False
+    # Whether an attempt has made a change that could not be undone, so later ones start from that.
+    left_changed: bool = False
     # Whether each choice of best play is to be told with its variables, for a strategy.
     names_choices: bool = False
     seen: set[str | None] = field(default_factory=set)
@@ -78,6 +80,7 @@ class Search:
             uses_identity=findings.uses_identity,
             runs_other_code=interpreter.records,
             merges=findings.merges,
+            carries_over=findings.left_changed,
         )
         self.environment.scan_rule(bound)
         self.snapshots = Snapshots(self.environment)

@@ -98,10 +98,11 @@ class Environment:
         uses_identity: bool = False,
         runs_other_code: bool = False,
         merges: bool = True,
+        carries_over: bool = False,
     ) -> None:
         self._merges = merges
         # Whether a roll may have been left something by an earlier one.
-        self._carries_over = False
+        self._carries_over = carries_over
         self.uses_identity = uses_identity
         self.outside_chance = OutsideChance()
         self.rule_words: set[str] | None = None
@@ -198,6 +199,10 @@ class Environment:
                     watches.appendleft(self._watch)
             finally:
                 self._watch = lasting
+
+    def cannot_be_restored(self) -> bool:
+        """Whether something has changed that only its pickle shows, such as a NumPy array."""
+        return self._watch.pickles_changed()
 
     def restore(self) -> None:
         """Undo what a run that was abandoned half-way has changed."""

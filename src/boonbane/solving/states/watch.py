@@ -71,8 +71,11 @@ class Watch:
         """Take the objects as they now are for unchanged."""
         self._held = [*chain.from_iterable(self._views), *gc.get_referents(*self._holders)]
 
+    def pickles_changed(self) -> bool:
+        return any(pickle.dumps(value) != was for value, was in self._pickled)
+
     def changed(self) -> bool:
-        if self._pickled and any(pickle.dumps(value) != was for value, was in self._pickled):
+        if self._pickled and self.pickles_changed():
             return True
         now = gc.get_referents(*self._holders)
         if self._views:
