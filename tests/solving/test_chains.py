@@ -8,7 +8,7 @@ from boonbane.distributions.weights import Weights
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget, watching
 from boonbane.solving.chains.absorption import absorb
-from boonbane.solving.chains.components import components, components_of, layers
+from boonbane.solving.chains.components import components, layers_of
 from boonbane.solving.chains.whole_numbers import layered_ends, whole_number_ends
 
 STATES = 7
@@ -55,7 +55,7 @@ def test_a_chain_has_layers_only_if_it_has_no_cycle(seed):
         for state, row in rows.items()
         for other in rows.keys() & row.values
     )
-    assert (layers(0, rows) is None) == has_cycle
+    assert (layers_of(0, rows) is None) == has_cycle
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -73,10 +73,10 @@ def test_layers_give_the_ends_that_every_path_does(seed):
             paths += [(other, chance * n / row.denominator) for other, n in row.items()]
         else:
             expected[state] = expected.get(state, 0) + chance
-    in_layers = layers(0, rows)
+    in_layers = layers_of(0, rows)
     for ends in (
-        layered_ends(0, rows, in_layers, Budget()),
-        whole_number_ends(0, rows, components_of(in_layers), Budget()),
+        layered_ends(in_layers, Budget()),
+        whole_number_ends(0, rows, in_layers.components(), Budget()),
     ):
         assert {end: Fraction(n, ends.denominator) for end, n in ends.items()} == expected
 

@@ -1,7 +1,8 @@
 """Calls that are solved once for each distinct argument, and are then a single fork.
 
 A call's outcome is its result together with the new contents of each mutable object that it was
-given. A small function is solved by replay, and a large one by merging.
+given, paired with the search's context if it has one. A small function is solved by replay, and a
+large one by merging.
 """
 
 import math
@@ -9,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from types import FunctionType, MethodType
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
@@ -19,7 +20,8 @@ from boonbane.rules.loop_variables import CALLERS, stack_variables
 from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.solving import games
 from boonbane.solving.choice_of_method import ChoiceOfMethod
-from boonbane.solving.explorer import NOWHERE, Fork, Run
+from boonbane.solving.explorer import Bare, Run
+from boonbane.solving.forks import NOWHERE, Fork
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Variables
 from boonbane.solving.merging.descent import Descend
@@ -107,7 +109,9 @@ class Calls:
     def _merger(self) -> Merger:
         return Merger(self._search, self._call_helper)
 
-    def solver(self, function: RuleFunction, replay: Run, by_call: Run) -> Callable[[], Game]:
+    def solver(
+        self, function: RuleFunction, replay: Run, by_call: Run, bare: Bare | None
+    ) -> Callable[[], Game]:
         """What finds the chances of a run whose whole work is one call of the function.
 
         `replay` makes that call itself, and `by_call` leaves it to this class.
@@ -117,23 +121,24 @@ class Calls:
             return merged
         if type(function) is not FunctionType:
             function = _unwrapped(function, (), {}).function
-        return self._methods.solver(function, replay, merged)
+        return self._methods.solver(function, replay, merged, bare)
 
     def explore_rule(self, bound: BoundRule, leaf: Callable[[object], Hashable]) -> Game:
         search, context, history = self._search, self._search.context(), self._search.history
-        run, given = bound.run, (bound.function, search.interpreter.throw, *bound.values)
+        run, call = bound.run, partial(bound.function, search.interpreter.throw, *bound.values)
 
         def replay() -> Hashable:
             if context is not None:
                 search.enter(context)
-            return leaf(run(*given))  # type: ignore[arg-type]
+            return leaf(run(call))
 
         def by_call() -> Hashable:
             search.enter(context)
             search.history, self._uncaught = history.copy(), True
             return leaf(run(self.rule, bound.mechanic.name, bound))
 
-        return self.solver(bound.function, replay, by_call)()
+        bare = Bare(call, lambda results: [leaf(each) for each in results])
+        return self.solver(bound.function, replay, by_call, None if context else bare)()
 
     def rule(self, name: str, bound: BoundRule) -> object:
         """What a mechanic returns. The caller has set the scope."""
@@ -150,10 +155,9 @@ class Calls:
         game = problem and self._games.get(problem)
         if objects or not isinstance(game, Weights) or self._search.context() is not None:
             return None
-        keys = [key for key, _ in cast("Weights[tuple[Key, Context]]", game).values]
-        if any(key is None or type(key) is Snapshot for key in keys):
+        if any(key is None or type(key) is Snapshot for key in game.values):
             return None
-        return Weights([*map(thaw, keys)], game.counts, game.denominator)
+        return Weights([*map(thaw, game.values)], game.counts, game.denominator)
 
     def check_environment(self) -> None:
         try:
@@ -226,8 +230,9 @@ class Calls:
 
     def taken(self, outcome: Value, objects: Sequence[object] = (), before: Key = None) -> object:
         """Give the caller an outcome: change its objects, and return the result or raise it."""
-        key, context = outcome
-        if context is not None:
+        key = outcome
+        if self._search.has_context:
+            key, context = outcome
             self._search.enter(context)
         result = thaw_objects(key, objects, before)[0] if objects else thaw(key)
         if type(result) is Failed:
@@ -402,7 +407,7 @@ class Calls:
                 if objects
                 else snapshots.freeze(result)
             )
-            return end, context and search.context()
+            return end if context is None else (end, search.context())
 
         def start() -> tuple[Block, Variables]:
             search.enter(context)
@@ -420,7 +425,13 @@ class Calls:
             return search.explore(replay)
         merged = partial(self._merger.solve, start, uncaught=uncaught)
         if function and may_replay:
-            return self._methods.solver(function, replay, merged)()
+            bare = None
+            if same and context is None:
+                whole = self._as_call(thaw(key))
+                bare = Bare(
+                    partial(whole.function, *whole.given, **dict(whole.named)), snapshots.freeze_all
+                )
+            return self._methods.solver(function, replay, merged, bare)()
         return merged()
 
     def _thawed(self, key: Key) -> tuple[Callable[[], object], Sequence[object]]:

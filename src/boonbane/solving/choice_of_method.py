@@ -10,7 +10,7 @@ from collections.abc import Callable
 from boonbane.errors import LimitError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Overtaken
-from boonbane.solving.explorer import Run, TreeSize
+from boonbane.solving.explorer import Bare, Run, TreeSize
 from boonbane.solving.games import Game
 from boonbane.solving.merging.programs import Programs
 from boonbane.solving.search import Search
@@ -24,7 +24,7 @@ class ChoiceOfMethod:
         self._search, self._programs = search, programs
 
     def solver(
-        self, function: object, replay: Run, merged: Callable[[], Game]
+        self, function: object, replay: Run, merged: Callable[[], Game], bare: Bare | None
     ) -> Callable[[], Game]:
         """What solves the function, each time that it is called: once for each state of a loop."""
         findings, explorer = self._search.findings, self._search.explorer
@@ -38,7 +38,7 @@ class ChoiceOfMethod:
             if (not allowance or findings.names_choices) and can_merge():
                 return merged()
             before = explorer.runs
-            found = explorer.explore(replay, allowance, can_merge)
+            found = explorer.explore(replay, allowance, can_merge, bare)
             if type(found) is TreeSize:
                 allowances[code] = 0
                 return self._too_large_to_replay(found, replay, merged, can_merge)

@@ -11,18 +11,25 @@ from random import Random
 from time import perf_counter
 from typing import NamedTuple, NoReturn
 
-from boonbane.dice.expressions import Dice
-from boonbane.dice.readings import Reading
 from boonbane.distributions.weights import Weights, mix
 from boonbane.errors import BoonbaneError, LimitError, MechanicError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.rules.faults import Interruption, impure, is_engine_file, raised_in
-from boonbane.solving import games
+from boonbane.solving.forks import (
+    CUT,
+    GUESSED,
+    NOWHERE,
+    Fork,
+    grow_tree,
+    has_repeats,
+    move_on,
+    width_of,
+)
 from boonbane.solving.games import Game
 from boonbane.solving.states.environment import Environment
 from boonbane.solving.states.layouts import Value
-from boonbane.solving.too_large import Factor, TooLargeError
+from boonbane.solving.too_large import TooLargeError
 
 Run = Callable[[], Hashable]
 
@@ -32,51 +39,16 @@ DEEP = 48
 _MOST_FORKS, _MOST_FORKS_IN_A_TREE = 2000, 200
 _MOST_STEPS = 100_000
 _RUNS_TO_BLAME_RANDOM = 50
-_CUT: Hashable = object()
-NOWHERE: Weights[Hashable] = Weights([], [], 1)
 
 
-class Fork:
-    """`what` was asked under `name`, with any `readings`, and this run gets `values[at]`.
+class Bare(NamedTuple):
+    """A run in two parts, the user's function alone and the `leaves` of a list of its results.
 
-    Branch i is taken with the chance reach × counts[i] / out_of. It leads to the fork `next`.
+    It is for a function that can change nothing, so results may wait, and a run may be made twice.
     """
 
-    __slots__ = (
-        "at",
-        "below",
-        "counts",
-        "game",
-        "name",
-        "next",
-        "out_of",
-        "place",
-        "reach",
-        "readings",
-        "values",
-        "what",
-    )
-
-    def __init__(self, name: str, what: object, game: Game, above: "Fork | None") -> None:
-        branches = game if type(game) is Weights else games.branches(game)
-        self.name, self.what, self.game = name, what, game
-        self.readings: tuple[Reading, ...] | None = None
-        self.values: Sequence[Value] = branches.values
-        self.counts = branches.counts
-        self.at = 0
-        self.next: Fork | None = None
-        if above is None:
-            self.reach, self.out_of = 1, branches.denominator
-        else:
-            self.reach = above.reach * above.counts[above.at]
-            self.out_of = above.out_of * branches.denominator
-        self.below: list[Game] = []
-        self.place: tuple[str, int] | None = None
-
-    @property
-    def factor(self) -> Factor:
-        example = self.values[-1] if isinstance(self.what, Dice) else None
-        return Factor(self.name, len(self.counts), example)
+    call: Callable[[], object]
+    leaves: Callable[[list[Value]], list[Hashable]]
 
 
 class TreeSize(NamedTuple):
@@ -112,15 +84,20 @@ class Explorer:
         self.last_root: Fork | None = None
         # What ended this run early. It is kept, since a bare `except:` may catch the interruption.
         self.stop: BaseException | None = None
-        self._environment, self._keeps_trees = environment, keeps_trees
+        self.environment, self._keeps_trees = environment, keeps_trees
         self._probe: Random | None = None
         self._has_another_way: Callable[[], bool] = bool
         self._nesting = 0
-        self._next_check = 1
+        # When the budget is next looked at, and when a run is next made twice to compare them.
+        self._next_check = self.next_repeat = 1
         self._done: float | None = None
 
     def explore(
-        self, run: Run, most_runs: float = math.inf, has_another_way: Callable[[], bool] = bool
+        self,
+        run: Run,
+        most_runs: float = math.inf,
+        has_another_way: Callable[[], bool] = bool,
+        bare: Bare | None = None,
     ) -> Game | TreeSize:
         """The chance of each result of `run`.
 
@@ -151,13 +128,13 @@ class Explorer:
                 if self.runs >= self._next_check:
                     self._check(leaf, run, size and min(runs / size.runs, 0.99))
                 if not forks:
-                    return NOWHERE if leaf is _CUT else Weights([leaf], [1], 1)
-                if (runs >= next_look or leaf is _CUT) and len(forks) > 1:
+                    return NOWHERE if leaf is CUT else Weights([leaf], [1], 1)
+                if (runs >= next_look or leaf is CUT) and len(forks) > 1:
                     next_look = 2 * runs
-                    width = _width(forks)
+                    width = width_of(forks)
                     loop_runs = most_runs * estimates.SHARE_OF_RUNS_FOR_A_LOOP
-                    is_long = max(runs, width) > loop_runs and _repeats(forks)
-                    if (leaf is _CUT or is_long) and has_another_way():
+                    is_long = max(runs, width) > loop_runs and has_repeats(forks)
+                    if (leaf is CUT or is_long) and has_another_way():
                         return _ENDLESS
                     is_wide = size is None and width > most_runs
                     if (is_wide or runs > most_runs) and has_another_way():
@@ -171,17 +148,19 @@ class Explorer:
                 if last is None or last.next is not None:
                     first = forks[0]
                     if self._keeps_trees:
-                        if (tree := _grow_tree(forks, leaf)) is not None:
+                        if (tree := grow_tree(forks, leaf)) is not None:
                             return tree
                         continue
                     last = forks[-1]
                     reach, counts = last.reach, last.counts
                     table = tables.setdefault(last.out_of, {})
-                if leaf is not _CUT:
+                if leaf is not CUT:
                     table[leaf] = table.get(leaf, 0) + reach * counts[last.at]
                 last.at += 1
+                if bare is not None and last.at + 1 < len(counts):
+                    runs += self._sweep_into(table, bare, last)
                 if last.at == len(counts):
-                    if last is first or not _move_on(forks):
+                    if last is first or not move_on(forks):
                         self.last_root = first
                         if len(tables) == 1:
                             return Weights([*table], [*table.values()], last.out_of)
@@ -194,6 +173,45 @@ class Explorer:
         finally:
             self._nesting -= 1
             self.forks, self.ahead, self.steps, self._probe, self._has_another_way = outer
+
+    def _sweep_into(self, table: dict[Hashable, int], bare: Bare, last: Fork) -> int:
+        """Add the leaves of as many further branches as need no check, and give their number."""
+        if not self.environment.is_read_only:
+            return 0
+        unchecked = min(self.next_repeat - self.runs - 1, estimates.RUNS_A_CHECK)
+        reach, counts = last.reach, last.counts[last.at : last.at + max(unchecked, 0)]
+        results = self.sweep(bare.call, self.forks[0], last, len(counts)) if counts else []
+        for leaf, count in zip(bare.leaves(results), counts):  # noqa: B905 - it may stop short
+            table[leaf] = table.get(leaf, 0) + reach * count
+        return len(results)
+
+    def sweep(
+        self, call: Callable[[], object], first: Fork, last: Fork, branches: int
+    ) -> list[Value]:
+        """The results for the next so many branches of the last fork, which moves on past them.
+
+        It stops short of any run that does more than pass the forks and return a value.
+        """
+        results, start = [], last.at
+        try:
+            for last.at in range(start, start + branches):
+                self.ahead = first
+                self.steps = 0
+                result = call()
+                if result is None or self.ahead or last.next or self.stop is not None:
+                    break
+                results.append(result)
+            else:
+                last.at += 1
+        except BaseException as error:
+            if self.stop is None and not isinstance(error, Exception):
+                raise
+        if self.stop is not None:
+            stop, self.stop = self.stop, None
+            if not isinstance(stop, _CutOff):
+                raise stop
+        self.runs += len(results)
+        return results
 
     def _run_once(self, run: Run) -> Hashable:
         self.ahead, self.steps = self.forks[0] if self.forks else None, 0
@@ -213,16 +231,19 @@ class Explorer:
         if not isinstance(stop, _CutOff):
             raise stop
         self.any_cut_off = True
-        return _CUT
+        return CUT
 
     def _check(self, leaf: Hashable, run: Run, done: float | None) -> None:
-        runs, chance = self.runs, self._environment.outside_chance
-        self._next_check = runs + (1 if chance.is_direct else min(runs, estimates.RUNS_A_CHECK))
+        runs, chance = self.runs, self.environment.outside_chance
         # Running only the 1st, 2nd, 4th, 8th … run again costs next to nothing.
-        if not runs & (runs - 1):
-            self._environment.spot_check()
+        if repeats := runs >= self.next_repeat:
+            self.next_repeat = 2 * runs
+        gap = 1 if chance.is_direct else estimates.RUNS_A_CHECK
+        self._next_check = min(runs + gap, self.next_repeat)
+        if repeats:
+            self.environment.spot_check()
             self._run_again(leaf, run)
-        if (chance.is_direct or not runs & (runs - 1)) and chance.moved():
+        if (chance.is_direct or repeats) and chance.moved():
             self._blame_for_random(leaf, run)
         if self._nesting == 1 and done is not None:
             self._done = done
@@ -230,16 +251,16 @@ class Explorer:
             self.budget.check(self._done)
 
     def _run_again(self, leaf: Hashable, run: Run) -> None:
-        adoptions = self._environment.adoptions
+        adoptions = self.environment.adoptions
         # A class that the rule defines is a new one on each run.
-        if self._run_once(run) != leaf and adoptions == self._environment.adoptions:
+        if self._run_once(run) != leaf and adoptions == self.environment.adoptions:
             raise impure(self.name, "the same dice gave another result")
 
     def _blame_for_random(self, leaf: Hashable, run: Run) -> None:
         """Another thread might move `random` once, but not on run after run."""
         for _ in range(_RUNS_TO_BLAME_RANDOM):
             self._run_again(leaf, run)
-            if not self._environment.outside_chance.moved():
+            if not self.environment.outside_chance.moved():
                 return
         raise impure(self.name, "it uses the random module")
 
@@ -250,7 +271,7 @@ class Explorer:
         try:
             for _ in range(probes):
                 self.forks = []
-                if self._run_once(run) is _CUT and self._has_another_way():
+                if self._run_once(run) is CUT and self._has_another_way():
                     return _ENDLESS
                 paths.append(self.forks)
                 # The same path again costs what most runs do, with its tables at hand.
@@ -259,9 +280,9 @@ class Explorer:
                 times.append(perf_counter() - started)
         finally:
             self.forks, self._probe = outer, None
-        runs = max(sum(map(_width, paths)) / probes, at_least)
-        repeats = any(map(_repeats, paths))
-        return TreeSize(runs, runs * sorted(times)[probes // 2], max(paths, key=_width), repeats)
+        runs = max(sum(map(width_of, paths)) / probes, at_least)
+        repeats = any(map(has_repeats, paths))
+        return TreeSize(runs, runs * sorted(times)[probes // 2], max(paths, key=width_of), repeats)
 
     def _refuse_if_hopeless(self, size: TreeSize) -> None:
         try:
@@ -271,6 +292,8 @@ class Explorer:
 
     def fork_again(self, name: str) -> Fork | None:
         """The fork that an earlier run made at this point, if there is one. This run passes it."""
+        if self.forks is GUESSED:
+            self.interrupt(_CutOff())
         fork = self.ahead
         if fork is not None:
             self.ahead = fork.next
@@ -323,42 +346,6 @@ class Explorer:
     def _endless(self, length: str) -> LimitError:
         reason = f"{self.name} may never end: one run makes over {length}. Check what ends it."
         return LimitError(reason, "never_ends")
-
-
-def _width(forks: list[Fork]) -> float:
-    return float(min(math.prod([len(fork.counts) for fork in forks]), 10**300))
-
-
-def _repeats(forks: list[Fork]) -> bool:
-    return len({fork.name for fork in forks}) < len(forks)
-
-
-def _move_on(forks: list[Fork]) -> bool:
-    """Drop the last fork, and take the next branch above it. False if none is left."""
-    forks.pop()
-    while forks:
-        fork = forks[-1]
-        fork.next = None
-        fork.at += 1
-        if fork.at < len(fork.counts):
-            return True
-        forks.pop()
-    return False
-
-
-def _grow_tree(forks: list[Fork], leaf: Hashable) -> Game | None:
-    """Hang the leaf on its fork and move on. Gives the whole tree after the last leaf."""
-    game: Game = NOWHERE if leaf is _CUT else Weights([leaf], [1], 1)
-    while forks:
-        fork = forks[-1]
-        fork.below.append(game)
-        fork.next = None
-        fork.at += 1
-        if fork.at < len(fork.counts):
-            return None
-        forks.pop()
-        game = games.followed_by(fork.game, fork.below)
-    return game
 
 
 def _user_line() -> tuple[str, int] | None:

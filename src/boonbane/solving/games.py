@@ -12,7 +12,7 @@ from boonbane.distributions.weights import Weights, mix
 from boonbane.limits.budget import Budget
 from boonbane.solving.chains.absorption import chain_ends
 from boonbane.solving.chains.chain import Chain
-from boonbane.solving.chains.components import components, components_of, layers
+from boonbane.solving.chains.components import components, layers_of
 
 # The variables of a state of a chain, by name.
 SituationOf: TypeAlias = Callable[[Hashable], Mapping[str, object]]
@@ -76,8 +76,8 @@ class LoopGame:
     @cached_property
     def components(self) -> list[list[Hashable]]:
         start, rows = self.chain.start, self.chain.rows
-        in_layers = layers(start, rows)
-        return components_of(in_layers) if in_layers else components(start, rows)
+        in_layers = layers_of(start, rows)
+        return in_layers.components() if in_layers else components(start, rows)
 
     @cached_property
     def ends(self) -> Weights[Hashable]:

@@ -12,8 +12,9 @@ from boonbane.rules.returned import own_copy
 from boonbane.rules.rule import RuleFunction
 from boonbane.solving.calls import Calls
 from boonbane.solving.chains.chain import Chain
-from boonbane.solving.explorer import Run
+from boonbane.solving.explorer import Bare, Run
 from boonbane.solving.games import Game
+from boonbane.solving.likely_draw import guessing
 from boonbane.solving.raised import Failed
 from boonbane.solving.search import Context, Process, Search
 from boonbane.solving.states.layouts import Value
@@ -81,7 +82,7 @@ class Loops:
             # Its ends serve the next run too, unless they hold what a run makes anew, as a class.
             is_plain = fork is None and type(game) is Weights and all(map(_is_plain, game.values))
             end = self._calls.branch(_NAME, place if is_plain else None, game)
-            return self._calls.taken((end, None) if search.context() is None else end)
+            return self._calls.taken(end)
         if interpreter.records or not search.findings.merges:
             return interpreter.run_loop(step, state, until)
         return self._calls.call(_plain_loop, interpreter.throw, step, state, until, search)
@@ -122,6 +123,7 @@ class Loops:
         changing = [each for each in captured if type(each) is not FunctionType or vars(each)]
         watch = Watch(changing) if changing else None
         freeze, check = search.snapshots.freeze, search.environment.check
+        freeze_all = search.snapshots.freeze_all
         throw, bound, origin = interpreter.throw, interpreter.scope.bound, cast("Value", None)
 
         def taking(one_step: RuleFunction) -> Run:
@@ -144,22 +146,35 @@ class Loops:
 
             return run
 
-        ways = step, partial(self._calls.call, step)
-        solve_step = self._calls.solver(step, *[taking(interpreter.scoped(way)) for way in ways])
+        def leaves(states: list[object]) -> list[Hashable]:
+            keys = freeze_all(states)
+            if keys is not states and Snapshot in map(type, keys) and any(map(shares, states)):
+                raise _SharesObjects
+            return keys
+
+        def bare_step() -> object:
+            return step(throw, origin if type(origin) is tuple else thaw(origin))
+
+        replay = taking(interpreter.scoped(step))
+        by_call = taking(interpreter.scoped(partial(self._calls.call, step)))
+        bare = Bare(bare_step, leaves) if context is None and watch is None else None
+        solve_step = self._calls.solver(step, replay, by_call, bare)
+        if context is None:
+            solve_step = guessing(search.explorer, bare or Bare(replay, list), solve_step)
 
         def shares(state: object) -> bool:
             return not outside.isdisjoint(map(id, search.snapshots.freeze_objects(state)[1]))
 
         def step_from(state: Hashable) -> Game:
             nonlocal origin
-            if state not in steps:
+            if (game := steps.get(state)) is None:
                 origin = state
-                steps[state] = solve_step()
-            return steps[state]
+                game = steps[state] = solve_step()
+            return game
 
         def is_over(end: Value) -> object:
             key = end if context is None else end[0]
-            state = thaw(key)
+            state = key if type(key) is tuple else thaw(key)
             try:
                 over = type(state) is Failed or (end != first and bool(until(state)))
             except Exception:

@@ -20,7 +20,7 @@ from boonbane.rules.throw import Throw
 from boonbane.solving import games
 from boonbane.solving.calls import Calls
 from boonbane.solving.dice_tables import DiceTables, summed_results
-from boonbane.solving.explorer import Fork
+from boonbane.solving.forks import Fork
 from boonbane.solving.games import Game
 from boonbane.solving.loops import Loops
 from boonbane.solving.raised import Failed
@@ -238,8 +238,10 @@ class Replay(Interpreter):
         if not isinstance(game, Weights):
             return None
         if (game, times) not in self._sums:
-            outcomes = cast("Weights[tuple[object, object]]", game)
-            results = [thaw(key) for key, left in outcomes.values if left == context]
+            keys: Sequence[Value] = game.values
+            if context is not None:
+                keys = [key for key, left in keys if left == context]
+            results = [*map(thaw, keys)]
             if not results or len(results) < len(game) or Failed in map(type, results):
                 return None
             each, name = Weights(results, game.counts, game.denominator), bound.mechanic.name

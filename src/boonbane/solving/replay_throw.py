@@ -35,6 +35,7 @@ class ReplayThrow(Throw):
             fork is not None
             and (fork.what is dice or (type(dice) is str and fork.what is parsed(dice)))
             and fork.name == name
+            and fork.readings is None
             and times is None
             and not secret
         ):

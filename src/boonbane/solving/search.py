@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
@@ -87,12 +87,12 @@ class Search:
         self.explorer = Explorer(bound.mechanic.name, budget, self.environment, keeps_trees=plays)
         self.plays, self.turns = plays, turns
         self.history: list[object] = []
-        self._has_context = bool(turns) or plays or interpreter.records
+        self.has_context = bool(turns) or plays or interpreter.records
         self._rules: dict[int, _Running] = {}
         self._origins: dict[Hashable, Origin] = {}
 
     def context(self) -> Context:
-        if not self._has_context:
+        if not self.has_context:
             return None
         interpreter, seen = self.interpreter, None
         if interpreter.records:
@@ -152,7 +152,8 @@ class Search:
             return games.escapes(chain, chain.rows | choices)[start] if choices else chain.escape()
 
         name = self.interpreter.scope.bound.mechanic.name
-        chain = Chain(start, row, process.ended, self.budget, process.work_of)
+        rows = row if self.plays else cast("Callable[[Hashable], Weights[Hashable]]", step)
+        chain = Chain(start, rows, process.ended, self.budget, process.work_of)
         try:
             chain.grow_enough(escape=escape, least_steps=least_steps)
             self.explorer.any_cut_off |= bool(chain.frontier)

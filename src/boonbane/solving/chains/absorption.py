@@ -16,10 +16,9 @@ from boonbane.solving.chains.chain import Chain
 from boonbane.solving.chains.components import (
     Transitions,
     components,
-    components_of,
     cycle_matrix,
     is_trap,
-    layers,
+    layers_of,
 )
 from boonbane.solving.chains.iteration import iterated_ends
 from boonbane.solving.chains.whole_numbers import layered_ends, whole_number_ends
@@ -89,10 +88,10 @@ def chain_ends(
     start: Hashable, rows: Transitions, ends: Container[Hashable], budget: Budget
 ) -> Ending:
     """As `absorb`, but quicker where the number of steps is not wanted, and for larger cycles."""
-    in_layers = layers(start, rows)
-    reached = layered_ends(start, rows, in_layers, budget) if in_layers else None
+    in_layers = layers_of(start, rows)
+    reached = layered_ends(in_layers, budget) if in_layers else None
     if reached is None:
-        parts = components_of(in_layers) if in_layers else components(start, rows)
+        parts = in_layers.components() if in_layers else components(start, rows)
         reached = whole_number_ends(start, rows, parts, budget)
     if reached is None:
         is_solvable = not parts or budget.allows(*_cost_of_solving(max(parts, key=len), rows))

@@ -1,7 +1,7 @@
 """Finding the states of a process that repeats: a loop, or round after round."""
 
 from collections.abc import Callable, Hashable
-from itertools import islice
+from itertools import filterfalse, islice
 from operator import itemgetter
 
 from boonbane.distributions.weights import Weights
@@ -12,8 +12,8 @@ from boonbane.solving.chains.forecast import forecast
 
 MAX_STEPS = 100_000
 _FIRST_LOOK = 60
-# Finitely many states are solved exactly. So once the chance outside is negligible, the search for
-# the last state still goes on for twice as long, or until one of these sizes if that is longer.
+# Finitely many states are solved exactly. So the search for the last state goes on until one of
+# these sizes, or for twice as long as it takes the chance outside to become negligible.
 _STATES_SEARCHED, _MOVES_SEARCHED = 2_000, 20_000
 _MOST_SWEEPS = 300
 _PATHS_FOLLOWED = 8
@@ -36,21 +36,26 @@ class Chain:
         work_of: Callable[[Hashable], Hashable] = lambda state: state,
     ) -> None:
         self.start = start
-        self.rows: dict[Hashable, Weights[Hashable]] = {}
-        self.ends: dict[Hashable, None] = {start: None} if ended(start) else {}
-        self.frontier = [] if self.ends else [start]
-        self.steps = 0
-        self._moves = 0
-        self._found = {start}
-        # The chances of a few paths to the frontier, which often show that it still matters.
-        self._paths = [(state, 1.0) for state in self.frontier]
         self._cut_off = float(budget.cut_off)
         self._row, self._ended, self._budget = row, ended, budget
+        # The rows that were found before it began again.
+        self._known: dict[Hashable, Weights[Hashable]] = {}
         self._sample: list[Hashable] = []
         self._started = budget.spent
         self._is_slow = True
         self._work_of = work_of
         self._next_forecast = budget.seconds * estimates.SHARE_BEFORE_FORECAST
+        self._begin()
+
+    def _begin(self) -> None:
+        start = self.start
+        self.rows: dict[Hashable, Weights[Hashable]] = {}
+        self.ends: dict[Hashable, None] = {start: None} if self._ended(start) else {}
+        self.frontier = [] if self.ends else [start]
+        self.steps = self._moves = 0
+        self._found = {start}
+        # The chances of a few paths to the frontier, which often show that it still matters.
+        self._paths = [(state, 1.0) for state in self.frontier]
 
     @property
     def states_met(self) -> set[Hashable]:
@@ -67,22 +72,22 @@ class Chain:
                 "never_ends",
             )
         found, rows, frontier, ended = self._found, self.rows, self.frontier, self._ended
+        row_of, is_found = self._known_row if self._known else self._row, found.__contains__
+        between_checks = estimates.CHAIN_STATES_A_CHECK
         for state in layer:
-            row = rows[state] = self._row(state)
-            for following in row.values:
-                if following not in found:
-                    found.add(following)
-                    if ended(following):
-                        self.ends[following] = None
-                    else:
-                        frontier.append(following)
-            self._moves += len(row.counts)
-            if (
-                not len(rows) % estimates.CHAIN_STATES_A_CHECK
-                or len(row.counts) > estimates.CHAIN_STATES_A_CHECK
-                or self._is_slow
-            ):
+            row = rows[state] = row_of(state)
+            for following in filterfalse(is_found, row.values):
+                found.add(following)
+                if ended(following):
+                    self.ends[following] = None
+                else:
+                    frontier.append(following)
+            self._moves += (moves := len(row.counts))
+            if self._is_slow or moves > between_checks or not len(rows) % between_checks:
                 self._check(layer)
+
+    def _known_row(self, state: Hashable) -> Weights[Hashable]:
+        return self._known[state] if state in self._known else self._row(state)
 
     def _follow_paths(self) -> None:
         """After a step, extend those that stay likelier than the cut-off."""
@@ -122,6 +127,13 @@ class Chain:
 
         A chain that stays small is followed for `least_steps` in any case.
         """
+        while self.frontier and len(self.rows) < _STATES_SEARCHED and self._moves < _MOVES_SEARCHED:
+            self.grow()
+        if not self.frontier:
+            return
+        # It may have no end, so go through it again to find how much of it matters.
+        self._known = self.rows
+        self._begin()
         next_look = _FIRST_LOOK
         while self.frontier:
             self.grow()
@@ -135,10 +147,7 @@ class Chain:
                     break
         enough = len(self.rows), len(self.ends), self.frontier
         twice = 2 * self._moves
-        while self.frontier and self.steps < MAX_STEPS:
-            small = len(self.rows) < _STATES_SEARCHED and self._moves < _MOVES_SEARCHED
-            if self._moves >= twice and not small:
-                break
+        while self.frontier and self.steps < MAX_STEPS and self._moves < twice:
             self.grow()
         if self.frontier:
             self.rows = dict(islice(self.rows.items(), enough[0]))

@@ -1,9 +1,9 @@
 """The cycles of a chain: its strongly connected components."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import chain
-from typing import TypeAlias
+from itertools import chain, count
+from typing import NamedTuple, TypeAlias
 
 from boonbane.distributions.weights import Weights
 
@@ -11,24 +11,44 @@ from boonbane.distributions.weights import Weights
 Transitions: TypeAlias = Mapping[Hashable, Weights[Hashable]]
 
 
-def layers(start: Hashable, rows: Transitions) -> list[list[Hashable]] | None:
-    """The states in layers, so that each move goes to a later one. None if there is a cycle."""
-    ways_in = dict(Counter(chain.from_iterable([row.values for row in rows.values()])))
-    found, layer = [], [start] if start in rows and start not in ways_in else []
+class Layers(NamedTuple):
+    """A chain with no cycle, whose states go by their places in `states`, since lists are quick.
+
+    Those with `rows` come first. Each leads to the states `onward`, which are in later `layers`.
+    """
+
+    states: list[Hashable]
+    rows: list[Weights[Hashable]]
+    onward: list[list[int]]
+    layers: list[list[int]]
+
+    def components(self) -> list[list[Hashable]]:
+        """As the function `components` gives them."""
+        return [[self.states[place]] for layer in reversed(self.layers) for place in layer]
+
+
+def layers_of(start: Hashable, rows: Transitions) -> Layers | None:
+    """None if there is a cycle, or the start has no row."""
+    if start not in rows:
+        return None
+    size = len(rows)
+    places = defaultdict(count(size).__next__, zip(rows, range(size), strict=True))
+    place_of = places.__getitem__
+    onward = [[*map(place_of, row.values)] for row in rows.values()]
+    ways_in = [0] * len(places)
+    for place in chain.from_iterable(onward):
+        ways_in[place] += 1
+    layers, layer = [], [] if ways_in[places[start]] else [places[start]]
     while layer:
-        found.append(layer)
+        layers.append(layer)
         layer = []
-        for state in found[-1]:
-            for following in rows[state].values:
-                ways_in[following] = left = ways_in[following] - 1
-                if not left and following in rows:
-                    layer.append(following)
-    return found if sum(map(len, found)) == len(rows) else None
-
-
-def components_of(layers: list[list[Hashable]]) -> list[list[Hashable]]:
-    """As `components` gives them, where each is one state."""
-    return [[state] for layer in reversed(layers) for state in layer]
+        for before in layers[-1]:
+            for place in onward[before]:
+                ways_in[place] = left = ways_in[place] - 1
+                if not left and place < size:
+                    layer.append(place)
+    is_whole = sum(map(len, layers)) == size
+    return Layers([*places], [*rows.values()], onward, layers) if is_whole else None
 
 
 def components(start: Hashable, rows: Transitions) -> list[list[Hashable]]:
@@ -81,7 +101,7 @@ def cycle_matrix(component: Sequence[Hashable], rows: Transitions) -> list[int]:
     for place, state in enumerate(component):
         row = rows[state]
         entries[place * size + place] = row.denominator
-        for following, count in row.items():
+        for following, weight in row.items():
             if following in places:
-                entries[place * size + places[following]] -= count
+                entries[place * size + places[following]] -= weight
     return entries

@@ -17,7 +17,7 @@ from flint import fmpq_mat, fmpz_mat
 from boonbane.distributions.weights import Weights
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
-from boonbane.solving.chains.components import Transitions, cycle_matrix
+from boonbane.solving.chains.components import Layers, Transitions, cycle_matrix
 
 # Inverting a larger cycle costs more than fractions do.
 _LONGEST_CYCLE = 32
@@ -45,25 +45,24 @@ class _Denominators(dict[tuple[int, frozenset[int]], int]):
         return place
 
 
-def layered_ends(
-    start: Hashable, rows: Transitions, layers: list[list[Hashable]], budget: Budget
-) -> Weights[Hashable] | None:
+def layered_ends(in_layers: Layers, budget: Budget) -> Weights[Hashable] | None:
     """As `whole_number_ends`, with no search for the least denominator. None if that would pay."""
-    whole = 1
+    states, rows, onward, layers = in_layers
+    denominators, whole = [row.denominator for row in rows], 1
     for layer in layers:
-        whole *= math.lcm(*{rows[state].denominator for state in layer})
+        whole *= math.lcm(*{*map(denominators.__getitem__, layer)})
         if whole.bit_length() > estimates.SHORT_WEIGHT_BITS:
             return None
-    inflow = {start: whole}
+    inflow = [0] * len(states)
+    inflow[layers[0][0]] = whole
     for layer in layers:
-        for state in layer:
-            row = rows[state]
-            share = inflow.pop(state) // row.denominator
-            for following, count in zip(row.values, row.counts):  # noqa: B905 - strict is slower
-                inflow[following] = inflow.get(following, 0) + share * count
+        for place in layer:
+            share, inflow[place] = inflow[place] // denominators[place], 0
+            for following, count in zip(onward[place], rows[place].counts):  # noqa: B905 - slower
+                inflow[following] += share * count
         if len(layer) > estimates.ROWS_A_CHECK:
             budget.check()
-    return Weights.of(inflow, whole)
+    return Weights(states[len(rows) :], inflow[len(rows) :], whole)
 
 
 def whole_number_ends(

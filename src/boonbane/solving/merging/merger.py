@@ -210,11 +210,10 @@ class Merger:
         state = self._state(number)
         places = state[0].places
         result = state[places[RESULT]]
-        if not state[places[ORIGINALS]] and type(result) is not Shared:
-            return result, state[1]
-        variables = self._variables(state)
-        snapshots = self._search.snapshots
-        return snapshots.freeze_objects(variables[RESULT], variables[ORIGINALS])[0], state[1]
+        if state[places[ORIGINALS]] or type(result) is Shared:
+            variables, snapshots = self._variables(state), self._search.snapshots
+            result, _ = snapshots.freeze_objects(variables[RESULT], variables[ORIGINALS])
+        return result if state[1] is None else (result, state[1])
 
     def _settled(self, state: State) -> int:
         numbers, skipped = self._numbers, 0

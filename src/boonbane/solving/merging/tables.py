@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias, cast
 
 from boonbane.distributions.weights import Weights
 from boonbane.solving import games
-from boonbane.solving.explorer import Fork
+from boonbane.solving.forks import Fork
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import Block, State
 from boonbane.solving.merging.descent import Descend

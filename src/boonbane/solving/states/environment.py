@@ -133,7 +133,7 @@ class Environment:
         self._libraries: set[str] = set()
         self._may_change_unseen = runs_other_code
         # None until it is first asked, and again once more has been taken in.
-        self._is_read_only: bool | None = None
+        self.is_read_only: bool | None = None
 
     def scan_rule(self, bound: BoundRule) -> None:
         self.scan(bound.mechanic, *bound.values, *bound.arguments.values())
@@ -143,10 +143,10 @@ class Environment:
 
     def check(self) -> None:
         """Called after every run. Raises if anything has changed."""
-        if self._is_read_only:
+        if self.is_read_only:
             return
-        if self._is_read_only is None:
-            self._is_read_only = not (self.obstacle or self._may_change())
+        if self.is_read_only is None:
+            self.is_read_only = not (self.obstacle or self._may_change())
         if self._watch.changed():
             self.obstacle = _CHANGES
         if self.obstacle:
@@ -228,7 +228,7 @@ class Environment:
             raise IdentityMatters
 
     def scan(self, *roots: object) -> None:
-        waiting, self._is_read_only = list(roots), None
+        waiting, self.is_read_only = list(roots), None
         while waiting:
             while waiting:
                 value = waiting.pop()

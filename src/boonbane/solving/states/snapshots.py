@@ -97,6 +97,14 @@ class Snapshots:
             return value
         return self._by_id.get(id(value)) or self.freeze_objects(value)[0]
 
+    def freeze_all(self, values: list[object]) -> list[Key]:
+        """The key of each. It is the list itself if all are their own keys."""
+        for value in values:
+            for item in value if type(value) is tuple else (value,):
+                if type(item) is not int and type(item) not in OWN_KEYS:
+                    return [self.freeze(each) for each in values]
+        return values
+
     def freeze_objects(
         self, value: object, first: Sequence[object] = ()
     ) -> tuple[Key, list[object]]:
