@@ -20,7 +20,7 @@ from boonbane.rules.loop_variables import CALLERS, stack_variables
 from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.solving import games
 from boonbane.solving.choice_of_method import ChoiceOfMethod
-from boonbane.solving.explorer import Bare, Run
+from boonbane.solving.explorer import Run
 from boonbane.solving.forks import NOWHERE, Fork
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Variables
@@ -34,6 +34,7 @@ from boonbane.solving.search import Context, Search
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import Key, OpaqueError, Snapshot, thaw, thaw_objects
+from boonbane.solving.sweeps import Sweeper
 from boonbane.solving.too_large import blaming_recursion
 
 # Each call within a call takes a dozen frames of Python's stack, so deeper ones are put off.
@@ -110,7 +111,7 @@ class Calls:
         return Merger(self._search, self._call_helper)
 
     def solver(
-        self, function: RuleFunction, replay: Run, by_call: Run, bare: Bare | None
+        self, function: RuleFunction, replay: Run, by_call: Run, sweeper: Sweeper | None
     ) -> Callable[[], Game]:
         """What finds the chances of a run whose whole work is one call of the function.
 
@@ -121,7 +122,7 @@ class Calls:
             return merged
         if type(function) is not FunctionType:
             function = _unwrapped(function, (), {}).function
-        return self._methods.solver(function, replay, merged, bare)
+        return self._methods.solver(function, replay, merged, sweeper)
 
     def explore_rule(self, bound: BoundRule, leaf: Callable[[object], Hashable]) -> Game:
         search, context, history = self._search, self._search.context(), self._search.history
@@ -137,8 +138,8 @@ class Calls:
             search.history, self._uncaught = history.copy(), True
             return leaf(run(self.rule, bound.mechanic.name, bound))
 
-        bare = Bare(call, lambda results: [leaf(each) for each in results])
-        return self.solver(bound.function, replay, by_call, None if context else bare)()
+        sweeper = Sweeper(self._explorer, call, lambda results: [leaf(each) for each in results])
+        return self.solver(bound.function, replay, by_call, None if context else sweeper)()
 
     def rule(self, name: str, bound: BoundRule) -> object:
         """What a mechanic returns. The caller has set the scope."""
@@ -425,13 +426,15 @@ class Calls:
             return search.explore(replay)
         merged = partial(self._merger.solve, start, uncaught=uncaught)
         if function and may_replay:
-            bare = None
+            sweeper = None
             if same and context is None:
                 whole = self._as_call(thaw(key))
-                bare = Bare(
-                    partial(whole.function, *whole.given, **dict(whole.named)), snapshots.freeze_all
+                sweeper = Sweeper(
+                    self._explorer,
+                    partial(whole.function, *whole.given, **dict(whole.named)),
+                    snapshots.freeze_all,
                 )
-            return self._methods.solver(function, replay, merged, bare)()
+            return self._methods.solver(function, replay, merged, sweeper)()
         return merged()
 
     def _thawed(self, key: Key) -> tuple[Callable[[], object], Sequence[object]]:

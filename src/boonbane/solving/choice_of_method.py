@@ -10,10 +10,11 @@ from collections.abc import Callable
 from boonbane.errors import LimitError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Overtaken
-from boonbane.solving.explorer import Bare, Run, TreeSize
+from boonbane.solving.explorer import Run, TreeSize
 from boonbane.solving.games import Game
 from boonbane.solving.merging.programs import Programs
 from boonbane.solving.search import Search
+from boonbane.solving.sweeps import Sweeper
 
 # Replay is tried again for this many times the runs that it was expected to take.
 _ROOM_FOR_ERROR = 3
@@ -24,11 +25,12 @@ class ChoiceOfMethod:
         self._search, self._programs = search, programs
 
     def solver(
-        self, function: object, replay: Run, merged: Callable[[], Game], bare: Bare | None
+        self, function: object, replay: Run, merged: Callable[[], Game], sweeper: Sweeper | None
     ) -> Callable[[], Game]:
         """What solves the function, each time that it is called: once for each state of a loop."""
         findings, explorer = self._search.findings, self._search.explorer
         allowances, code = findings.allowances, id(getattr(function, "__code__", None))
+        sweep_on = sweeper.sweep_on if sweeper else None
 
         def can_merge() -> bool:
             return findings.merges and self._programs.can_split(function)
@@ -38,7 +40,7 @@ class ChoiceOfMethod:
             if (not allowance or findings.names_choices) and can_merge():
                 return merged()
             before = explorer.runs
-            found = explorer.explore(replay, allowance, can_merge, bare)
+            found = explorer.explore(replay, allowance, can_merge, sweep_on)
             if type(found) is TreeSize:
                 allowances[code] = 0
                 return self._too_large_to_replay(found, replay, merged, can_merge)

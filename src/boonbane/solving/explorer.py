@@ -28,10 +28,11 @@ from boonbane.solving.forks import (
 )
 from boonbane.solving.games import Game
 from boonbane.solving.states.environment import Environment
-from boonbane.solving.states.layouts import Value
 from boonbane.solving.too_large import TooLargeError
 
 Run = Callable[[], Hashable]
+# Takes a table of leaves, and may add those of further branches of the last two forks.
+SweepOn = Callable[[dict[Hashable, int]], None]
 
 # A loop may roll without end. A path this deep is cut off once its chance is negligible.
 DEEP = 48
@@ -39,16 +40,6 @@ DEEP = 48
 _MOST_FORKS, _MOST_FORKS_IN_A_TREE = 2000, 200
 _MOST_STEPS = 100_000
 _RUNS_TO_BLAME_RANDOM = 50
-
-
-class Bare(NamedTuple):
-    """A run in two parts, the user's function alone and the `leaves` of a list of its results.
-
-    It is for a function that can change nothing, so results may wait, and a run may be made twice.
-    """
-
-    call: Callable[[], object]
-    leaves: Callable[[list[Value]], list[Hashable]]
 
 
 class TreeSize(NamedTuple):
@@ -64,7 +55,7 @@ class TreeSize(NamedTuple):
 _ENDLESS = TreeSize(math.inf, math.inf)
 
 
-class _CutOff(BaseException):
+class CutOff(BaseException):
     """The rest of this run is too unlikely to follow."""
 
 
@@ -97,7 +88,7 @@ class Explorer:
         run: Run,
         most_runs: float = math.inf,
         has_another_way: Callable[[], bool] = bool,
-        bare: Bare | None = None,
+        sweep_on: SweepOn | None = None,
     ) -> Game | TreeSize:
         """The chance of each result of `run`.
 
@@ -152,13 +143,15 @@ class Explorer:
                             return tree
                         continue
                     last = forks[-1]
-                    reach, counts = last.reach, last.counts
+                    counts = last.counts
                     table = tables.setdefault(last.out_of, {})
                 if leaf is not CUT:
-                    table[leaf] = table.get(leaf, 0) + reach * counts[last.at]
+                    table[leaf] = table.get(leaf, 0) + last.reach * counts[last.at]
                 last.at += 1
-                if bare is not None and last.at + 1 < len(counts):
-                    runs += self._sweep_into(table, bare, last)
+                if sweep_on is not None and len(counts) > 2 and self.environment.is_read_only:
+                    before = self.runs
+                    sweep_on(table)
+                    runs += self.runs - before
                 if last.at == len(counts):
                     if last is first or not move_on(forks):
                         self.last_root = first
@@ -173,45 +166,6 @@ class Explorer:
         finally:
             self._nesting -= 1
             self.forks, self.ahead, self.steps, self._probe, self._has_another_way = outer
-
-    def _sweep_into(self, table: dict[Hashable, int], bare: Bare, last: Fork) -> int:
-        """Add the leaves of as many further branches as need no check, and give their number."""
-        if not self.environment.is_read_only:
-            return 0
-        unchecked = min(self.next_repeat - self.runs - 1, estimates.RUNS_A_CHECK)
-        reach, counts = last.reach, last.counts[last.at : last.at + max(unchecked, 0)]
-        results = self.sweep(bare.call, self.forks[0], last, len(counts)) if counts else []
-        for leaf, count in zip(bare.leaves(results), counts):  # noqa: B905 - it may stop short
-            table[leaf] = table.get(leaf, 0) + reach * count
-        return len(results)
-
-    def sweep(
-        self, call: Callable[[], object], first: Fork, last: Fork, branches: int
-    ) -> list[Value]:
-        """The results for the next so many branches of the last fork, which moves on past them.
-
-        It stops short of any run that does more than pass the forks and return a value.
-        """
-        results, start = [], last.at
-        try:
-            for last.at in range(start, start + branches):
-                self.ahead = first
-                self.steps = 0
-                result = call()
-                if result is None or self.ahead or last.next or self.stop is not None:
-                    break
-                results.append(result)
-            else:
-                last.at += 1
-        except BaseException as error:
-            if self.stop is None and not isinstance(error, Exception):
-                raise
-        if self.stop is not None:
-            stop, self.stop = self.stop, None
-            if not isinstance(stop, _CutOff):
-                raise stop
-        self.runs += len(results)
-        return results
 
     def _run_once(self, run: Run) -> Hashable:
         self.ahead, self.steps = self.forks[0] if self.forks else None, 0
@@ -228,7 +182,7 @@ class Explorer:
         if stop is None:
             assert self.ahead is not None
             raise impure(self.name, f"on the same dice it left out {self.ahead.name}")
-        if not isinstance(stop, _CutOff):
+        if not isinstance(stop, CutOff):
             raise stop
         self.any_cut_off = True
         return CUT
@@ -293,7 +247,7 @@ class Explorer:
     def fork_again(self, name: str) -> Fork | None:
         """The fork that an earlier run made at this point, if there is one. This run passes it."""
         if self.forks is GUESSED:
-            self.interrupt(_CutOff())
+            self.interrupt(CutOff())
         fork = self.ahead
         if fork is not None:
             self.ahead = fork.next
@@ -308,7 +262,7 @@ class Explorer:
         forks = self.forks
         fork = Fork(name, what, game, forks[-1] if forks else None)
         if self.stop is not None or not fork.counts or (len(forks) > DEEP and self._should_stop()):
-            self.interrupt(_CutOff())
+            self.interrupt(CutOff())
         if len(forks) > (most := _MOST_FORKS_IN_A_TREE if self._keeps_trees else _MOST_FORKS):
             self.interrupt(self._endless(f"{most:,} rolls and choices"))
         if self._probe or self.runs > estimates.RUNS_BEFORE_PROBES:

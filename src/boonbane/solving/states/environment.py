@@ -141,6 +141,11 @@ class Environment:
     def holds(self, value: object) -> bool:
         return id(value) in self._held
 
+    def may_change(self, objects: Iterable[object]) -> bool:
+        """Whether a rule that `is_read_only` might yet change these objects of one roll's own."""
+        kinds = {*map(type, objects)} - {FunctionType}
+        return bool(kinds - {CellType} or (kinds and self._rebound))
+
     def check(self) -> None:
         """Called after every run. Raises if anything has changed."""
         if self.is_read_only:

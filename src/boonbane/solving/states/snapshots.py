@@ -100,9 +100,12 @@ class Snapshots:
     def freeze_all(self, values: list[object]) -> list[Key]:
         """The key of each. It is the list itself if all are their own keys."""
         for value in values:
-            for item in value if type(value) is tuple else (value,):
-                if type(item) is not int and type(item) not in OWN_KEYS:
-                    return [self.freeze(each) for each in values]
+            if type(value) is tuple:
+                for item in value:
+                    if type(item) is not int and type(item) not in OWN_KEYS:
+                        return [self.freeze(each) for each in values]
+            elif type(value) not in OWN_KEYS:
+                return [self.freeze(each) for each in values]
         return values
 
     def freeze_objects(
