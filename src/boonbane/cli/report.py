@@ -62,7 +62,7 @@ def report(
     elif options.csv:
         write = partial(write_csv, rows)
     else:
-        lines = text(result, width(), view=view, exact=options.exact, terms=query.round_phrases())
+        lines = text(result, width(), view=view, exact=options.exact, terms=query.round_phrases)
         for table in strategies:
             lines += [[], *strategy_lines(table, width(), exact=options.exact)]
         if query.simulate:

@@ -102,7 +102,7 @@ def work_out(request: LabRequest, seconds: float) -> LabResult:
     first = study if isinstance(study, Odds) else study.results[0]
     is_notation = next(settings_of(series[0])).dice is not None
     fields = [] if is_notation else [*dict.fromkeys([*series[0].mechanic.fields, *first.fields])]
-    heading = ", ".join([name, *query.round_phrases()])
+    heading = ", ".join([name, *query.round_phrases])
     notes = notes_on([study]) if isinstance(study, Odds) else study.notes
     return LabResult(study, heading, view, fields, notes, len(query.shown) > 1)
 

@@ -22,7 +22,7 @@ def trial_roll(request: LabRequest, seconds: float) -> JsonObject:
     notes = [] if bound is series else [f"The sweep's first setting: {bound.question}"]
     if query.given:
         notes.append("One roll takes no account of Given.")
-    if not query.round_phrases():
+    if not query.round_phrases:
         roll = bound.roll(
             choose=query.choose, best=query.best, worst=query.worst, max_dice=_MOST_DICE
         )

@@ -368,6 +368,8 @@ def seconds_for_second_runs(spent: float, allowed: float) -> float:
 # than the second figure are as quick by replay, however many of them there are.
 RUNS_WORTH_MERGING = 6000
 RUNS_OF_A_SMALL_CALL = 12
+# Fewer runs do not repay reading a rule's bytecode for whether they may be swept.
+RUNS_WORTH_SWEEPING = 128
 # The runs of a loop are long, and it gains most from merging, so its replay is given up sooner.
 SHARE_OF_RUNS_FOR_A_LOOP = 0.1
 # A replay's size is estimated from random paths: a few to pick a method, and more to refuse it.

@@ -63,7 +63,7 @@ def assemble(
         samples=table.samples,
         reading=bound.reading,
         titles=(rule.address, rule.title),
-        round_phrases=tuple(query.round_phrases()),
+        round_phrases=query.round_phrases,
         rule_cautions=tuple(dict.fromkeys([*bound.cautions, *table.cautions])),
         rule_words=None if table.words is None else frozenset(table.words),
         budget=query.budget,

@@ -126,11 +126,13 @@ class ExactOdds:
 
     def _refined(self, tables: Callable[[], list[OutcomeTable]]) -> list[Odds]:
         """Cut-offs add up and conditions magnify them, so deepen until the answer is in bounds."""
-        budget, given = self._budget, AllOf(self._query.given)
-        before = Fraction(2)
+        budget, given = self._budget, self._query.conditions
+        before: Fraction | int = 2
         while True:
             whole = [*map(self._assembled, tables())]
             answers = [odds.narrowed(given) for odds in whole] if given else whole
+            if all(odds.weights.mass == odds.weights.denominator for odds in answers):
+                return [*map(self._query.shown_of, answers)]
             worst, unconditioned = max(zip(answers, whole, strict=True), key=_unresolved)
             # No finer cut-off wins back what was cut off the odds that a die was made from.
             is_inherited = budget.inherits_cut_off and 2 * worst.unresolved > before

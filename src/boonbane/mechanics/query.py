@@ -123,7 +123,11 @@ class OddsQuery:
         rest = dict(keywords)
         return cls.of({name: rest.pop(name) for name in rest.keys() & cls.names()}), rest
 
-    @property
+    @cached_property
+    def conditions(self) -> AllOf:
+        return AllOf(self.given)
+
+    @cached_property
     def shown(self) -> list[str]:
         return list(dict.fromkeys(field_names(self.show or ())))
 
@@ -147,14 +151,15 @@ class OddsQuery:
         )
         return RoundTerms(self.rounds, self.until, self.sum, counted=asked)
 
-    def round_phrases(self) -> list[str]:
+    @cached_property
+    def round_phrases(self) -> tuple[str, ...]:
         """The rounds that are played, in words."""
         until = AllOf(self.until)
         phrases = [f"until {until}"] if until else []
         if self.rounds:
             most = "at most " * bool(until)
             phrases.append(f"for {most}{self.rounds:,} round{'s' * (self.rounds > 1)}")
-        return phrases + ([f"with {self.sum} summed"] if self.sum else [])
+        return *phrases, *([f"with {self.sum} summed"] if self.sum else [])
 
     @cached_property
     def aim(self) -> Literal["best", "worst"] | None:

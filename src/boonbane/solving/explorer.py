@@ -203,6 +203,8 @@ class Explorer:
             self._done = done
         if runs >= estimates.RUNS_A_CHECK:
             self.budget.check(self._done)
+        if runs >= estimates.RUNS_WORTH_SWEEPING:
+            self.environment.find_if_read_only()
 
     def _run_again(self, leaf: Hashable, run: Run) -> None:
         adoptions = self.environment.adoptions

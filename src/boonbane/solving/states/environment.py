@@ -22,7 +22,7 @@ from boonbane.rules.returned import PLAIN_TYPES
 from boonbane.rules.rule import BoundRule, Rule
 from boonbane.solving.states.code_facts import code_facts
 from boonbane.solving.states.function_caches import FunctionCache, is_cached_function
-from boonbane.solving.states.layouts import Layout, Nature, Same, layout_of
+from boonbane.solving.states.layouts import ATOM, COMPOSITE, Layout, Nature, Same, layout_of
 from boonbane.solving.states.outside_chance import OutsideChance
 from boonbane.solving.states.source import write_only_names
 from boonbane.solving.states.watch import Watch
@@ -141,6 +141,10 @@ class Environment:
     def holds(self, value: object) -> bool:
         return id(value) in self._held
 
+    def find_if_read_only(self) -> None:
+        if self.is_read_only is None:
+            self.is_read_only = self._merges and not (self.obstacle or self._may_change())
+
     def may_change(self, objects: Iterable[object]) -> bool:
         """Whether a rule that `is_read_only` might yet change these objects of one roll's own."""
         kinds = {*map(type, objects)} - {FunctionType}
@@ -150,8 +154,7 @@ class Environment:
         """Called after every run. Raises if anything has changed."""
         if self.is_read_only:
             return
-        if self.is_read_only is None:
-            self.is_read_only = not (self.obstacle or self._may_change())
+        self.find_if_read_only()
         if self._watch.changed():
             self.obstacle = _CHANGES
         if self.obstacle:
@@ -284,26 +287,31 @@ class Environment:
             return self._inside_function(value)
         if isinstance(value, Rule):
             return self._inside_rule(value)
+        if isinstance(value, (type, ModuleType)):
+            if value is partial:
+                self._names.add("partial")
+            return self._inside_namespace(value)
         if kind.__module__.startswith("boonbane.dice.") and not kind.__dictoffset__:
             # Dice cannot change, though their faces and a fold's step may.
             self._held[id(value)] = value
             return [part for part in gc.get_referents(value) if part is not kind]
-        if kind is partial or value is partial:
+        if kind is partial:
             self._names.add("partial")
         if isinstance(value, BuiltinMethodType):
             self._names.add(value.__name__)
         layout = self._layouts.get(kind) or self._layouts.setdefault(kind, layout_of(kind))
-        if layout.nature is Nature.ATOM or kind is Same:
+        if layout.nature is ATOM or kind is Same:
             return ()
-        if layout.nature is Nature.COMPOSITE:
-            # It is looked up only where `is` could tell it from a copy.
-            self._held[id(value)] = value
-            return kind, *layout.parts(value)
-        if isinstance(value, type | ModuleType):
-            return self._inside_namespace(value)
+        # A composite is looked up only where `is` could tell it from a copy.
         self._held[id(value)] = value
-        if type(value) is CellType:
+        if layout.nature is COMPOSITE:
+            return kind, *layout.parts(value)
+        if kind is CellType:
             return self._inside_mutable(value, layout)
+        return self._inside_object(value, layout)
+
+    def _inside_object(self, value: object, layout: Layout) -> Iterable[object]:
+        kind = type(value)
         if is_cached_function(value) and not self._is_library(value.__module__):
             self._caches.append(FunctionCache(value))
             return [value.__wrapped__]
@@ -319,9 +327,9 @@ class Environment:
         if changes and not isinstance(value, io.IOBase):
             self._carries_over |= not isinstance(value, Random)
             self.obstacle = f"it can reach a {kind.__name__}, which changes as it is used"
-        elif isinstance(value, ContextVar | threading.local):
+        elif isinstance(value, (ContextVar, threading.local)):
             self.obstacle = f"it can reach a {kind.__name__}, whose changes cannot be seen"
-        elif isinstance(value, staticmethod | classmethod | cached_property | property):
+        elif isinstance(value, (staticmethod, classmethod, cached_property, property)):
             self._may_change_unseen |= isinstance(value, cached_property)
             return [getattr(value, name, None) for name in ("__func__", "func", "fget", "fset")]
         elif layout.nature is Nature.MUTABLE:

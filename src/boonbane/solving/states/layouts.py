@@ -44,6 +44,10 @@ class Nature(Enum):
     OPAQUE = auto()
 
 
+# A member is slow to look up on its class.
+ATOM, COMPOSITE, MUTABLE = Nature.ATOM, Nature.COMPOSITE, Nature.MUTABLE
+
+
 class Same(NamedTuple):
     """A part that must be this very object, whatever its type."""
 

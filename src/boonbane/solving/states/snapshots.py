@@ -11,14 +11,22 @@ from types import FunctionType
 from typing import NamedTuple, TypeAlias
 
 from boonbane.solving.states.environment import Environment
-from boonbane.solving.states.layouts import Layout, Nature, Same, Value, layout_of
+from boonbane.solving.states.layouts import (
+    ATOM,
+    COMPOSITE,
+    MUTABLE,
+    Layout,
+    Nature,
+    Same,
+    Value,
+    layout_of,
+)
 
 Key: TypeAlias = Hashable
 
 # Not bool, since True equals 1.
 OWN_KEYS = frozenset({int, str, type(None)})
 _are_own_keys = OWN_KEYS.issuperset
-_ATOM, _COMPOSITE, _MUTABLE = Nature.ATOM, Nature.COMPOSITE, Nature.MUTABLE
 _NOT_A_NUMBER = {"nan", "Decimal('NaN')", "np.float64(nan)"}
 
 
@@ -202,7 +210,7 @@ class Snapshots:
         kind = type(value)
         layout = self._layouts.get(kind) or self._layout(kind)
         nature = layout.nature
-        if nature is _COMPOSITE:
+        if nature is COMPOSITE:
             if kind is Same:
                 return self._unique(value.value)
             met, parts = self._met, self._keys(layout.parts(value))
@@ -213,7 +221,7 @@ class Snapshots:
             if kind is tuple and _are_own_keys(map(type, parts)):
                 return parts
             return self._interned(value, layout, parts)
-        if nature is _ATOM:
+        if nature is ATOM:
             parts = tuple(layout.parts(value))
             # It is equal to nothing, yet `in` finds it by identity.
             if parts[-1] in _NOT_A_NUMBER:
@@ -226,7 +234,7 @@ class Snapshots:
             if nature is Nature.UNIQUE or (kind is FunctionType and _is_top_level(value)):
                 self._environment.adopt(value)
                 return self._unique(value)
-            if nature is not _MUTABLE:
+            if nature is not MUTABLE:
                 raise OpaqueError(value)
             place = self._places[identity] = len(self._objects)
             self._objects.append(value)
