@@ -73,14 +73,11 @@ def matching_set():
 def risk_battle(repeat=60):
     """No battle outlasts 60 clashes."""
 
-    @multiset_function
-    def lost(attack, defence):
-        return attack.sort_pair("<=", defence).size(), attack.sort_pair(">", defence).size()
-
     @cache
     def clash(attack, defence):
         pairs = min(attack, defence)
-        return lost(d6.pool(attack).highest(pairs), d6.pool(defence).highest(pairs))
+        sides = [d6.pool(n).highest(pairs).expand(Order.Descending) for n in (attack, defence)]
+        return icepool.map(games.losses, *sides, star=False)
 
     def fight(attackers, defenders):
         if not attackers or not defenders:
