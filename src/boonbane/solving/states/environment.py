@@ -38,6 +38,7 @@ _REVEALING_TOGETHER = {
 # A cache may hold thousands of lists, which are too many to look through after every run.
 _CACHED_A_CHECK = 8
 _EMPTY_CELL = CellType()
+_HOLD_NOTHING = PLAIN_TYPES | {range, float}
 _CHANGES = "it changes something that lasts from one roll to the next"
 # Packages with no chance in them, whose functions change nothing that they are given.
 _HARMLESS = {"boonbane", "collections", "decimal", "enum", "fractions", "itertools", "math"}
@@ -242,7 +243,7 @@ class Environment:
                 value = waiting.pop()
                 if type(value) is str:
                     self._words.add(value)
-                elif type(value) not in PLAIN_TYPES and id(value) not in self._seen:
+                elif type(value) not in _HOLD_NOTHING and id(value) not in self._seen:
                     self._seen[id(value)] = value
                     waiting += self._inside(value)
             # Only the names that some code mentions are followed into a module.
