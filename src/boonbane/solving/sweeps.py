@@ -37,7 +37,7 @@ class Sweeper:
         # The fork whose branches have been found to lead to different draws.
         self._varies: Fork | None = None
         self._likely: list[Fork] = []
-        self._has_repeats = False
+        self._leaves_repeat = False
         self._patience = _PATIENCE
 
     def sweep_on(self, table: dict[Hashable, int]) -> None:
@@ -80,7 +80,7 @@ class Sweeper:
             if len(results) == branches:
                 self._patience += 1
                 chances = Weights(self._leaves(results), fork.counts, fork.out_of)
-                return chances.map(lambda leaf: leaf) if self._has_repeats else chances
+                return chances.map(lambda leaf: leaf) if self._leaves_repeat else chances
             if results:
                 break
         self._patience -= 1
@@ -94,7 +94,7 @@ class Sweeper:
             known = [(fork.name, fork.game) for fork in self._likely]
             if len(known) < _MOST_LIKELY and (root.name, root.game) not in known:
                 self._likely.append(root)
-                self._has_repeats |= isinstance(game, Weights) and len(game) < len(root.counts)
+                self._leaves_repeat |= isinstance(game, Weights) and len(game) < len(root.counts)
         return game
 
     def _results(self, forks: list[Fork], first: Fork, last: Fork, branches: int) -> list[Value]:
@@ -129,5 +129,5 @@ class Sweeper:
 
 
 def _can_be_guessed(fork: Fork) -> bool:
-    """Folds that are equal may yet differ in what they have captured."""
+    """Folds that are equal may yet differ, as a step that holds 1 does from one with True."""
     return isinstance(fork.what, (Dice, BoundRule)) and Fold not in map(type, fork.readings or ())
