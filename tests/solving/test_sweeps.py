@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -149,17 +148,16 @@ def test_a_state_that_only_looks_like_another_is_kept_apart(swept):
     assert swept["guessed"]
 
 
-@dataclass(frozen=True)
-class Giving:
-    answer: object
+class Giving(tuple):
+    __slots__ = ()
 
     def __call__(self, state, face, dice):
-        return self.answer
+        return self[0]
 
 
 def test_folds_that_are_equal_but_answer_apart(swept):
     def step(throw, state):
-        (answer,) = throw.read("x", TWO, fold(Giving(1 if state[0] < 29 else True), 0))
+        (answer,) = throw.read("x", TWO, fold(Giving([1 if state[0] < 29 else True]), 0))
         return state[0] + 1, answer is True
 
     @mechanic
