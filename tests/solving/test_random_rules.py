@@ -22,7 +22,7 @@ from tests.support.solving_ways import (
     solved_by,
 )
 
-RULES = int(os.environ.get("BOONBANE_FUZZ", "98"))
+RULES = int(os.environ.get("BOONBANE_FUZZ", "133"))
 MOST_ROLLS = 250
 
 

@@ -56,6 +56,11 @@ class Stop(Exception):
 def inner(throw, bonus=0):
     return bonus + (throw.roll("inner", "d2") if bonus % 2 else 1)
 
+def aim(throw, own, other):
+    other.hp -= throw.roll("hit", "d2")
+    other.log.append(own.hp)
+    return own.hp + len(own.log)
+
 def bump(items):
     items.append(len(items))
     return len(items)
@@ -95,6 +100,7 @@ GRAMMAR = {
         'throw.choose("pick", (0, 1, 2), default=<int> % 3)',
         'throw.choose("foe", [1, 2], by="gm")',
         "<o>.hit(throw)",
+        "aim(throw, <o>, <o>)",
         "down(throw, <int> % 4, <n>)",
         "deep(throw, <int> % 3)",
         *["<helper>"] * 5,

@@ -9,8 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
-from types import FunctionType, MethodType
-from typing import NamedTuple
+from types import FunctionType
 
 from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
@@ -19,6 +18,7 @@ from boonbane.rules.interpreter import Scope
 from boonbane.rules.loop_variables import CALLERS, stack_variables
 from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.solving import games
+from boonbane.solving.call_forms import Call, Problem, Rest, unwrapped
 from boonbane.solving.choice_of_method import ChoiceOfMethod
 from boonbane.solving.explorer import Run
 from boonbane.solving.forks import NOWHERE, Fork
@@ -30,7 +30,8 @@ from boonbane.solving.merging.programs import Programs
 from boonbane.solving.merging.runtime import Descent, InAnyOrder
 from boonbane.solving.merging.syntax_trees import RESULT
 from boonbane.solving.raised import Failed
-from boonbane.solving.search import Context, Search
+from boonbane.solving.read_attributes import ReadAttributes
+from boonbane.solving.search import Search
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import Key, OpaqueError, Snapshot, thaw, thaw_objects
@@ -44,50 +45,12 @@ _DEPTH_A_DIGIT, _DEEPEST = 4, 1000
 _FEWEST_CALLS_TO_BLAME = 30
 
 
-class _Call(NamedTuple):
-    """`callers` has the variables of the functions further up that a policy looks at."""
-
-    function: Value
-    given: tuple[object, ...]
-    named: tuple[tuple[str, object], ...] = ()
-    callers: tuple[tuple[str, object], ...] | None = None
-    any_order: bool = False
-
-
-class _Rest(NamedTuple):
-    """What is left of a call that has been replayed as far as a roll's history goes."""
-
-    block: Block
-    variables: tuple[object, ...]
-
-
-class _Problem(NamedTuple):
-    key: Key
-    context: Context
-    # How many of the key's mutable objects the caller holds.
-    originals: int
-    # For a call made within itself, how deep it is. Each is solved apart, down to a cut-off.
-    depth: int = 0
-
-
 class _Postponed(BaseException):
     """`callers` collects the problems that wait for this one."""
 
-    def __init__(self, problem: _Problem, depth: int) -> None:
+    def __init__(self, problem: Problem, depth: int) -> None:
         self.problem, self.depth = problem, depth
-        self.callers: list[_Problem] = []
-
-
-def _unwrapped(
-    function: Value, given: Sequence[object], named: Mapping[str, object], any_order: bool = False
-) -> _Call:
-    while type(function) in (MethodType, partial):
-        if type(function) is MethodType:
-            function, given = function.__func__, (function.__self__, *given)
-        else:
-            given, named = (*function.args, *given), function.keywords | dict(named)
-            function = function.func
-    return _Call(function, tuple(given), tuple(named.items()), None, any_order)
+        self.callers: list[Problem] = []
 
 
 class Calls:
@@ -96,11 +59,11 @@ class Calls:
         self._programs = Programs(search)
         self._methods = ChoiceOfMethod(search, self._programs)
         # None for a call whose outcome no state can hold.
-        self._games: dict[_Problem, Game | None] = {}
-        self._unfinished: set[_Problem] = set()
+        self._games: dict[Problem, Game | None] = {}
+        self._unfinished: set[Problem] = set()
         self._running: dict[int, int] = defaultdict(int)
         # The calls that each function has made of itself, and the one that the budget ran out in.
-        self._recursive: dict[int, list[_Problem]] = defaultdict(list)
+        self._recursive: dict[int, list[Problem]] = defaultdict(list)
         self._refused_in: FunctionType | None = None
         self._nesting = self._depth = 0
         # Whether the call about to be solved is the rule itself, whose exceptions no one catches.
@@ -109,6 +72,10 @@ class Calls:
     @cached_property
     def _merger(self) -> Merger:
         return Merger(self._search, self._call_helper)
+
+    @cached_property
+    def _read_attributes(self) -> ReadAttributes:
+        return ReadAttributes(self._programs, self._search.snapshots)
 
     def solver(
         self, function: RuleFunction, replay: Run, by_call: Run, sweeper: Sweeper | None
@@ -121,7 +88,7 @@ class Calls:
         if self._search.history:
             return merged
         if type(function) is not FunctionType:
-            function = _unwrapped(function, (), {}).function
+            function = unwrapped(function, (), {}).function
         return self._methods.solver(function, replay, merged, sweeper)
 
     def explore_rule(self, bound: BoundRule, leaf: Callable[[object], Hashable]) -> Game:
@@ -178,7 +145,7 @@ class Calls:
     ) -> object:
         any_order = type(function) is InAnyOrder
         function = function.function if any_order else function
-        call, search = _unwrapped(function, given, named, any_order), self._search
+        call, search = unwrapped(function, given, named, any_order), self._search
         if not self._programs.is_helper(call.function):
             return function(*given, **named)
         if search.interpreter.records:
@@ -191,17 +158,17 @@ class Calls:
             call = call._replace(callers=tuple(watched) if looping else None)
         return self._result(call, call.function.__name__, descent)
 
-    def _can_split(self, call: _Call) -> bool:
+    def _can_split(self, call: Call) -> bool:
         return self._search.findings.merges and self._programs.can_split(call.function)
 
-    def _result(self, call: _Call | BoundRule, name: str, descent: Descent) -> object:
+    def _result(self, call: Call | BoundRule, name: str, descent: Descent) -> object:
         uncaught, self._uncaught = self._uncaught, False
         if self._search.history:
             return self._after_history(call, name)
-        problem, objects = self._problem(call)
+        call, problem, objects = self._narrowest(call)
         if problem is None:
             return self._ready(call)()
-        if descent != "never" and isinstance(call, _Call):
+        if descent != "never" and isinstance(call, Call):
             again = descent == "for good" and self._running[id(call.function.__code__)]
             if (again or problem in self._unfinished) and self._can_split(call):
                 raise Descend(*self._entered(call), returns=descent == "and return")
@@ -240,9 +207,23 @@ class Calls:
             raise result.as_raised()
         return result
 
+    def _narrowest(
+        self, call: Call | BoundRule
+    ) -> tuple[Call | BoundRule, Problem | None, Sequence[object]]:
+        """The call with no more of its arguments than it reads, and the `_problem` of that."""
+        # A policy or a strategy may look at any of a helper's variables.
+        is_watched = self._search.interpreter.records or self._search.findings.names_choices
+        if type(call) is Call and not is_watched:
+            narrow, replaced = self._read_attributes.narrowed(call)
+            if replaced:
+                problem, objects = self._problem(narrow)
+                if problem is not None and {*map(id, objects)}.isdisjoint(map(id, replaced)):
+                    return narrow, problem, objects
+        return call, *self._problem(call)
+
     def _problem(
-        self, call: _Call | BoundRule | _Rest, first: Sequence[object] | None = None
-    ) -> tuple[_Problem | None, Sequence[object]]:
+        self, call: Call | BoundRule | Rest, first: Sequence[object] | None = None
+    ) -> tuple[Problem | None, Sequence[object]]:
         search = self._search
         if not search.findings.merges:
             return None, ()
@@ -250,24 +231,24 @@ class Calls:
             search.environment.check()
             key, objects = search.snapshots.freeze_objects(call, first or ())
             originals = objects if first is None else first
-            return _Problem(key, search.context(), len(originals)), originals
+            return Problem(key, search.context(), len(originals)), originals
         except OpaqueError as opaque:
             search.note_obstacle(f"a call is given {opaque}")
             return None, ()
         except BaseException as error:
             self._explorer.interrupt(error)
 
-    def _as_call(self, call: _Call | BoundRule) -> _Call:
-        if isinstance(call, _Call):
+    def _as_call(self, call: Call | BoundRule) -> Call:
+        if isinstance(call, Call):
             return call
-        return _unwrapped(call.function, (self._search.interpreter.throw, *call.values), {})
+        return unwrapped(call.function, (self._search.interpreter.throw, *call.values), {})
 
-    def _ready(self, call: _Call | BoundRule) -> Callable[[], object]:
-        if isinstance(call, _Call):
+    def _ready(self, call: Call | BoundRule) -> Callable[[], object]:
+        if isinstance(call, Call):
             return partial(call.function, *call.given, **dict(call.named))
         return partial(call.run, call.function, self._search.interpreter.throw, *call.values)
 
-    def _entered(self, call: _Call) -> tuple[Block, Variables]:
+    def _entered(self, call: Call) -> tuple[Block, Variables]:
         program, variables = self._programs.enter(
             call.function, call.given, dict(call.named), call.any_order
         )
@@ -275,7 +256,7 @@ class Calls:
         callers = dict(call.callers or ()) if looping else None
         return program.entry, variables | {CALLERS: callers, ORIGINALS: (), RETURN_TO: None}
 
-    def _after_history(self, whole: _Call | BoundRule, name: str) -> object:
+    def _after_history(self, whole: Call | BoundRule, name: str) -> object:
         """Run the call block by block on the answers of a roll, and solve what is left of it."""
         call = self._as_call(whole)
         problem, originals = self._problem(whole)
@@ -284,7 +265,7 @@ class Calls:
         block, variables = self._entered(call)
         while not (block.is_end and variables[RETURN_TO] is None):
             if not self._search.history:
-                rest = _Rest(block, tuple(self._merger.live_values(block, variables)))
+                rest = Rest(block, tuple(self._merger.live_values(block, variables)))
                 problem, _ = self._problem(rest, originals)
                 if problem is not None and (game := self._game(problem)) is not None:
                     return self.taken(self.branch(name, problem, game), originals, problem.key)
@@ -293,7 +274,7 @@ class Calls:
             raise variables[RESULT].as_raised()
         return variables[RESULT]
 
-    def _game(self, problem: _Problem) -> Game | None:
+    def _game(self, problem: Problem) -> Game | None:
         """None where the call has to be run in place."""
         cut_off, plays = self._search.budget.cut_off, self._search.plays
         if problem in self._unfinished:
@@ -317,7 +298,7 @@ class Calls:
         except BaseException as error:
             self._explorer.interrupt(error)
 
-    def _solved_with_postponed(self, problem: _Problem) -> Game | None:
+    def _solved_with_postponed(self, problem: Problem) -> Game | None:
         """Solve first each call that was too deep, and then start again on the one that made it."""
         waiting = [_Postponed(problem, 0)]
         try:
@@ -351,12 +332,12 @@ class Calls:
             calls.append({name: freeze(it) for name, it in given} | {"its depth": problem.depth})
         return blaming_recursion(error, function, calls)
 
-    def _solved(self, problem: _Problem) -> Game | None:
+    def _solved(self, problem: Problem) -> Game | None:
         interpreter, turns = self._search.interpreter, self._search.turns
         outer = interpreter.scope, interpreter.secret
         call = thaw(problem.key)
         bound = call if isinstance(call, BoundRule) else outer[0].bound
-        function = None if isinstance(call, _Rest) else self._as_call(call).function
+        function = None if isinstance(call, Rest) else self._as_call(call).function
         code = id(getattr(function, "__code__", None))
         interpreter.scope = Scope(bound, {})
         self._unfinished.add(problem)
@@ -387,7 +368,7 @@ class Calls:
         self._games[problem] = game
         return game
 
-    def _solve(self, problem: _Problem, function: Value, *, may_replay: bool) -> Game:
+    def _solve(self, problem: Problem, function: Value, *, may_replay: bool) -> Game:
         search, (key, context, held, depth) = self._search, problem
         uncaught, self._uncaught = self._uncaught, False
         snapshots, check = search.snapshots, search.environment.check
@@ -413,7 +394,7 @@ class Calls:
         def start() -> tuple[Block, Variables]:
             search.enter(context)
             call, objects = thaw_objects(key)
-            if isinstance(call, _Rest):
+            if isinstance(call, Rest):
                 block, variables = (
                     call.block,
                     dict(zip(call.block.live, call.variables, strict=True)),

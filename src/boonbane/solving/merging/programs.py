@@ -23,7 +23,7 @@ class Programs:
     def __init__(self, search: "Search") -> None:
         self._search = search
         # By the id of the code, since equal code may come from two files. Each keeps its code.
-        self._definitions: dict[int, tuple[FunctionType, Definition | None]] = {}
+        self._definitions: dict[int, tuple[FunctionType, Definition | None, str | None]] = {}
         self._programs: dict[tuple[int, int, bool], Program] = {}
 
     def is_helper(self, function: object) -> bool:
@@ -33,13 +33,22 @@ class Programs:
     def can_split(self, function: object) -> bool:
         if not isinstance(function, FunctionType):
             return False
+        definition, why = self._read(function)
+        if why:
+            self._search.note_obstacle(f"{function.__name__} {why}")
+        return definition is not None
+
+    def definition(self, function: FunctionType) -> Definition | None:
+        """Its source, if that shows all that it does with its variables."""
+        return self._read(function)[0]
+
+    def _read(self, function: FunctionType) -> tuple[Definition | None, str | None]:
+        """Its source, or else why it cannot be split."""
         if id(function.__code__) not in self._definitions:
             definition = definition_of(function)
             why = obstacle_in(function, definition) if definition else "has no source to read"
-            if why:
-                self._search.note_obstacle(f"{function.__name__} {why}")
-            self._definitions[id(function.__code__)] = function, None if why else definition
-        return self._definitions[id(function.__code__)][1] is not None
+            self._definitions[id(function.__code__)] = function, None if why else definition, why
+        return self._definitions[id(function.__code__)][1:]
 
     def enter(
         self,
@@ -59,7 +68,7 @@ class Programs:
         self, function: FunctionType, arguments: dict[str, object], any_order: bool
     ) -> Program:
         """The first call shows which variables hold the throw."""
-        search, definition = self._search, self._definitions[id(function.__code__)][1]
+        search, definition = self._search, self.definition(function)
         assert definition is not None
         captured = {name: visible_value(function, name) for name in function.__code__.co_freevars}
         values = captured | arguments

@@ -4,11 +4,11 @@ import gc
 import pickle
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, repeat
 from operator import is_not
 from types import CellType, FunctionType
 
-from boonbane.solving.states.layouts import slots_of
+from boonbane.solving.states.layouts import Unset, slots_of
 
 # Keeps an item that moves from the end of one list to the start of the next from going unseen.
 _BETWEEN = (object(),)
@@ -16,13 +16,16 @@ _BETWEEN = (object(),)
 
 class _Bindings:
     def __init__(self, namespace: Mapping[str, object], names: Collection[str] | None) -> None:
-        self._namespace, self._names = namespace, names
+        self._namespace, self._names = namespace, () if names is None else names
+        # How large the namespace was when its names were listed, if all of them are wanted.
+        self._size = -1 if names is None else None
 
     def __iter__(self) -> Iterator[object]:
-        if self._names is not None:
-            return map(self._namespace.get, self._names)
-        # Python itself adds to a class now and then, under names with two underscores.
-        return iter([value for name, value in self._namespace.items() if name[:2] != "__"])
+        if self._size is not None and self._size != len(self._namespace):
+            # Python itself adds to a class now and then, under names with two underscores.
+            self._names = [name for name in self._namespace if name[:2] != "__"]
+            self._size = len(self._namespace)
+        return map(self._namespace.get, self._names, repeat(Unset))
 
 
 class Watch:
