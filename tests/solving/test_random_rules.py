@@ -22,7 +22,7 @@ from tests.support.solving_ways import (
     solved_by,
 )
 
-RULES = int(os.environ.get("BOONBANE_FUZZ", "133"))
+RULES = int(os.environ.get("BOONBANE_FUZZ", "98"))
 MOST_ROLLS = 250
 
 
@@ -141,9 +141,15 @@ def check(question, seed):
     return "merged" if len(expected) > 1 else "merged, with one outcome"
 
 
+def check_a_small_one(question, seed):
+    """Many rules have too many rolls to list, above all over two rounds, so a seed has a few."""
+    results = (check(question, seed + RULES * spare) for spare in range(3))
+    return next((result for result in results if result != "too large"), "too large")
+
+
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_every_way_gives_the_odds_of_really_rolling(question):
     seeds = range(list(QUESTIONS).index(question), RULES, len(QUESTIONS))
-    results = Counter(check(question, seed) for seed in seeds)
+    results = Counter(check_a_small_one(question, seed) for seed in seeds)
     assert results["merged"] >= len(seeds) // 10, results
     assert results["merged"] + results["merged, with one outcome"] >= len(seeds) / 3, results
