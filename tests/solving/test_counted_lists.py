@@ -1,4 +1,4 @@
-"""A list whose items are never read costs only its length, or nothing. So does a set's order."""
+"""A growing list costs only what is read of it. A set's order costs nothing."""
 
 from fractions import Fraction
 from math import comb
@@ -52,6 +52,64 @@ def test_a_set_may_shrink_until_it_is_empty():
 
     expected = sum((-1) ** k * comb(6, k) * Fraction(6 - k, 6) ** 30 for k in range(7))
     assert collected().odds(budget=5).mean() == expected
+
+
+def test_a_streak_costs_only_its_last_flips():
+    @mechanic
+    def streak(throw, heads: int = 4):
+        flips = []
+        for _ in range(60):
+            flips.append(throw.roll("coin", "d2"))
+            if flips[-heads:] == [2] * heads:
+                return True
+        return False
+
+    # The sequences with no four heads in a row are counted by the tetranacci numbers.
+    without = [1, 2, 4, 8]
+    while len(without) <= 60:
+        without.append(sum(without[-4:]))
+    assert streak().odds(budget=5).mean() == 1 - Fraction(without[60], 2**60)
+
+
+def test_a_list_may_be_read_at_its_end_and_counted():
+    @mechanic
+    def until_a_repeat(throw):
+        rolls = [throw.roll("die", "d6")]
+        while len(rolls) < 40:
+            rolls.append(throw.roll("die", "d6"))
+            if rolls[-1] == rolls[-2]:
+                break
+        return len(rolls)
+
+    expected = {n: Fraction(5, 6) ** (n - 2) / 6 for n in range(2, 40)}
+    assert until_a_repeat().odds(budget=5).distribution() == expected | {40: Fraction(5, 6) ** 38}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        *["log[-1]", "log[-3]", "log[-5]", "log[-6]", "log[-3:]", "log[-3:-1]", "log[-1:-3]"],
+        *["log[-2:], len(log), not log", "log[-1], log[0]", "log[-1], log[:-1]", "log[-2:4]"],
+        *["log[-1::-1]", "log[-0]", "log[-0:]", "log[-True:]", "log[-1], sum(log)"],
+        *["log[-two:]", "log[-none:]", "log[-less:]", "log[-2:-less]", "log[-grown:]"],
+        *["log[-TWO:]", "[log[-two] for two in (1, 4)]"],
+    ],
+)
+def test_a_list_keeps_as_much_of_its_end_as_is_read(result):
+    source = f"""
+TWO = 2
+def rule(throw, two=2, none=0, less=-1, grown=1):
+    log = [7]
+    for _ in range(2):
+        log.append(throw.roll("die", "d2"))
+        log += [throw.roll("die", "d2") + 2 * len(log)]
+        grown += 1
+    return repr(({result}))
+"""
+    rule = mechanic(run_cell(source)["rule"])()
+    with solved_by("merging") as merged:
+        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+    assert merged or result == "log[-6]"
 
 
 # In each of these the list looks much like one that is only counted.

@@ -47,6 +47,16 @@ def widest_set(rolls):
     return max(counts.values()) + counts[6]
 
 
+def most_alike(rolls):
+    return Counter(rolls).most_common(1)[0][1]
+
+
+def most_alike_unpacked(rolls):
+    counts = Counter(rolls)
+    _, times = counts.most_common()[0]
+    return times
+
+
 def sorted_in_place(rolls):
     rolls.sort(reverse=True)
     return rolls[0] - rolls[3]
@@ -61,7 +71,11 @@ def priced(rolls):
 
 
 @pytest.mark.parametrize(
-    "read", [best_three, hits_less_ones, filtered, widest_set, sorted_in_place, largest, priced]
+    "read",
+    [
+        *[best_three, hits_less_ones, filtered, sorted_in_place, largest, priced],
+        *[widest_set, most_alike, most_alike_unpacked],
+    ],
 )
 def test_ten_dice_in_a_list_pass_from_one_helper_to_another(read):
     source = "def rule(throw):\n    rolls = ten_dice(throw)\n    return read(rolls)\n"
@@ -119,6 +133,11 @@ NEAR_MISSES = [
     "b = (x for x in a)\nany(x > 2 for x in b)\nreturn sum(b)",
     "b = [2.0**53] + a\nreturn int(sum(list(b)) - 2**53)",
     "it = iter([1, 2, 3])\nreturn all(x in it for x in a)",
+    "return Counter(a).most_common(1)[0][0]",
+    "return max(Counter(a).most_common(1)[0])",
+    "face, times = Counter(a).most_common(1)[0]\nreturn face",
+    "_, pair = Counter(a * 2 + [4]).most_common(2)\nreturn pair",
+    "return Counter(a * 2 + [4]).most_common()[:2][1]",
     "c = Counter(a)\nreturn max(c, key=c.get)",
     "c = Counter(a)\nc[1], c[2], c[3] = 1e16, 1.0, -1e16\nreturn sum(c.values())",
     "c = defaultdict(int)\nsum(c[x] for x in a)\nreturn list(c)",

@@ -30,7 +30,7 @@ from boonbane.solving.merging.programs import Programs
 from boonbane.solving.merging.runtime import Descent, InAnyOrder
 from boonbane.solving.merging.syntax_trees import RESULT
 from boonbane.solving.raised import Failed
-from boonbane.solving.read_attributes import ReadAttributes
+from boonbane.solving.read_parts import ReadParts
 from boonbane.solving.search import Search
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
@@ -74,8 +74,8 @@ class Calls:
         return Merger(self._search, self._call_helper)
 
     @cached_property
-    def _read_attributes(self) -> ReadAttributes:
-        return ReadAttributes(self._programs, self._search.snapshots)
+    def _read_parts(self) -> ReadParts:
+        return ReadParts(self._programs, self._search.snapshots)
 
     def solver(
         self, function: RuleFunction, replay: Run, by_call: Run, sweeper: Sweeper | None
@@ -214,7 +214,7 @@ class Calls:
         # A policy or a strategy may look at any of a helper's variables.
         is_watched = self._search.interpreter.records or self._search.findings.names_choices
         if type(call) is Call and not is_watched:
-            narrow, replaced = self._read_attributes.narrowed(call)
+            narrow, replaced = self._read_parts.narrowed(call)
             if replaced:
                 problem, objects = self._problem(narrow)
                 if problem is not None and {*map(id, objects)}.isdisjoint(map(id, replaced)):

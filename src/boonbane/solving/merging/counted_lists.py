@@ -1,17 +1,22 @@
-"""Turns a list whose items are never read, such as a log, into a count of them."""
+"""Keeps only as much of a growing list as is read: its length, its last few items, or nothing."""
 
 import ast
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from types import FunctionType
 
 from boonbane.solving.merging.syntax_trees import (
     FUNCTIONS,
+    assign,
+    call,
     changed,
+    load,
     name_bound_by,
     names_in,
     own_nodes,
     rewritten,
+    runtime,
     store,
 )
 from boonbane.solving.states.source import Definition, visible_value
@@ -35,30 +40,90 @@ def with_lists_counted(
     has_len = "len" not in own and visible_value(function, "len") is len
     lengths = {it: name for node in nodes for it, name in _lengths_read(node, has_len)}
     parameters = {node.arg for node in ast.walk(definition.args) if isinstance(node, ast.arg)}
+    bound = {name_bound_by(node) for node in nodes}
+
+    def is_constant(name: str) -> bool:
+        if name in own or name in bound:
+            return name in parameters and name not in bound and name not in code.co_cellvars
+        return name not in code.co_freevars and type(visible_value(function, name)) is int
+
+    tails = [found for node in nodes if (found := _tail_read(node, is_constant))]
     mentions = Counter(it.id if type(it) is ast.Name else name_bound_by(it) for it in nodes)
-    known = Counter([*(name for name, _ in fillings.values()), *lengths.values()])
+    known = Counter([*(name for name, _ in (*fillings.values(), *tails)), *lengths.values()])
     lists = {name for name in own if known[name] == mentions[name] > 0}
     captured = names_in(*(node for node in nodes if isinstance(node, FUNCTIONS)))
     lists -= {*parameters, *captured, *code.co_cellvars, *watched}
+    depths = {name: [it for read, more in tails if read == name for it in more] for name in lists}
+    measured = {name for node, name in lengths.items() if isinstance(node, ast.Call)}
 
-    def counted(node: ast.AST) -> ast.AST | None:
-        if node in lengths and lengths[node] in lists:
-            return node.args[0] if isinstance(node, ast.Call) else node
+    def counted(node: ast.AST) -> ast.AST | list[ast.stmt] | None:
+        if node in lengths and (name := lengths[node]) in lists:
+            if not isinstance(node, ast.Call):
+                return node
+            # The list is still looked up, in case it has not been set.
+            return _item(1, node.args[0], load(_length(name))) if depths[name] else node.args[0]
         if node not in fillings or fillings[node][0] not in lists:
             return None
         name, items = fillings[node]
-        size = ast.Constant(len(items) if name in lengths.values() else 0)
-        both = ast.Tuple([size, *(rewritten(item, counted) for item in items)], ast.Load())
-        value = ast.Subscript(both, ast.Constant(0), ast.Load())
-        is_new = isinstance(node, ast.Assign | ast.AnnAssign)
-        made = (
-            ast.Assign([store(name)], value, lineno=0)
-            if is_new
-            else ast.AugAssign(store(name), ast.Add(), value)
-        )
-        return ast.fix_missing_locations(ast.copy_location(made, node))
+        is_new, made = isinstance(node, ast.Assign | ast.AnnAssign), []
+        given = [rewritten(item, counted) for item in items]
+        if depths[name]:
+            made += _with_tail_only(name, given, depths[name], is_new=is_new)
+            if name in measured:
+                made.append(_growing(_length(name), ast.Constant(len(items)), is_new=is_new))
+        else:
+            size = ast.Constant(len(items) if name in lengths.values() else 0)
+            made.append(_growing(name, _item(0, size, *given), is_new=is_new))
+        return [ast.fix_missing_locations(ast.copy_location(each, node)) for each in made]
 
-    return changed(definition, body=[rewritten(it, counted) for it in definition.body])
+    return changed(definition, body=rewritten(ast.Module(definition.body, []), counted).body)
+
+
+def _length(name: str) -> str:
+    """The name of a new variable, which none of the user's can have."""
+    return f"len({name})"
+
+
+def _item(place: int, *items: ast.expr) -> ast.expr:
+    """One of the items, once all have been worked out."""
+    return ast.Subscript(ast.Tuple([*items], ast.Load()), ast.Constant(place), ast.Load())
+
+
+def _growing(name: str, more: ast.expr, *, is_new: bool) -> ast.stmt:
+    return assign(name, more) if is_new else ast.AugAssign(store(name), ast.Add(), more)
+
+
+def _with_tail_only(
+    name: str, items: list[ast.expr], depths: list[ast.expr], *, is_new: bool
+) -> list[ast.stmt]:
+    head = ast.Slice(upper=call(runtime("start_of_tail"), *map(copy, depths)))
+    return [
+        _growing(name, ast.List(items, ast.Load()), is_new=is_new),
+        ast.Delete([ast.Subscript(load(name), head, ast.Del())]),
+    ]
+
+
+def _tail_read(
+    node: ast.AST, is_constant: Callable[[str], bool]
+) -> tuple[str, list[ast.expr]] | None:
+    """The list in `rolls[-1]` or `rolls[-3:]`, and how far back from its end each bound is."""
+    match node:
+        case ast.Subscript(ast.Name(name), ast.Slice(lower, upper, None), ast.Load()):
+            bounds = [lower, upper] if upper else [lower]
+        case ast.Subscript(ast.Name(name), place, ast.Load()):
+            bounds = [place]
+        case _:
+            return None
+    depths: list[ast.expr] = []
+    for bound in bounds:
+        match bound:
+            case ast.UnaryOp(ast.USub(), ast.Constant() as depth):
+                depths.append(depth)
+            case ast.UnaryOp(ast.USub(), ast.Name(held)) if is_constant(held):
+                depths.append(load(held))
+            case _:
+                return None
+    return name, depths
 
 
 def _filling(node: ast.AST) -> tuple[str, Sequence[ast.expr]] | None:

@@ -90,6 +90,15 @@ class FunctionFacts:
         self.carriers = {*throws, *carriers}
         self._find_carriers()
         self._draws: dict[ast.AST, bool] = {}
+        self.loaded: set[str] = set()
+        for node in (node for statement in self.body for node in ast.walk(statement)):
+            match node:
+                case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                    self.loaded.add(name)
+
+    def is_unused(self, name: str) -> bool:
+        """Whether nothing ever looks at the variable's value."""
+        return name not in self.loaded and name not in self.globals | self.cells | self.watched
 
     def _is_watched(self, name: str) -> bool:
         return name in self._wanted or None in self._wanted

@@ -51,6 +51,9 @@ class Uses:
         match node:
             case Goto():
                 self.jumps.append((node, frozenset(known)))
+            case ast.Assign([target], value) if counts := self._orders.ranked_counts(value, target):
+                self._expression(counts, known, blind=True)
+                self._bind(target, known)
             case ast.Assign(targets, value):
                 names = {name_bound_by(target) for target in targets}
                 blind = names <= unordered or (sorted_next is not None and names == {sorted_next})
@@ -132,6 +135,8 @@ class Uses:
             case ast.Name(name, ast.Del()):
                 self._use(name, known)
                 self.deleted.add(name)
+            case ast.Subscript() if counts := self._orders.ranked_counts(node):
+                self._expression(counts, known, blind=True)
             case _ if isinstance(node, COMPREHENSIONS):
                 first = node.generators[0]
                 inside = [part for part in ast.iter_child_nodes(node) if part is not first]

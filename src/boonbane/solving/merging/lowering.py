@@ -60,13 +60,10 @@ class Lowering:
         self._out: list[ast.stmt] = []
         self._place: ast.AST = facts.body[0]
         self._tries = 0
-        self._loaded: set[str] = set()
         # Reading one of these after a draw may not be the same as reading it before.
         self._unsteady = set(facts.cells)
         for node in (node for statement in facts.body for node in ast.walk(statement)):
             match node:
-                case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
-                    self._loaded.add(name)
                 case ast.Name(name, ast.Del()) | ast.NamedExpr(ast.Name(name)):
                     self._unsteady.add(name)
 
@@ -197,13 +194,9 @@ class Lowering:
         items = self._value(node.iter)
         body, orelse = self.statements(node.body), self.statements(node.orelse)
         if has_draws(*body, *orelse):
-            unused = isinstance(node.target, ast.Name) and self._is_unused(node.target.id)
+            unused = isinstance(node.target, ast.Name) and self._facts.is_unused(node.target.id)
             items = call(runtime("counter"), self._cursor(items)) if unused else self._cursor(items)
         self._emit(changed(node, iter=items, body=body, orelse=orelse))
-
-    def _is_unused(self, name: str) -> bool:
-        facts = self._facts
-        return name not in self._loaded and name not in facts.globals | facts.cells | facts.watched
 
     def _cursor(self, items: ast.expr) -> ast.expr:
         """`zip(a, b)` gives an iterator that cannot be copied, so a cursor takes its place."""
@@ -353,7 +346,7 @@ class Lowering:
         items = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
         used = names_in(*items, *(it for each in node.generators for it in each.ifs))
         used |= names_in(*(each.iter for each in node.generators[1:]))
-        self._loaded |= {own[name] for name in names & used}
+        self._facts.loaded |= {own[name] for name in names & used}
         self._facts.carriers |= {own[name] for name in names & self._facts.carriers}
 
         def rename(each: ast.AST) -> ast.AST | None:

@@ -71,6 +71,29 @@ class Orders:
                 return [test, body, orelse] if blind else [test]
         return []
 
+    def ranked_counts(self, node: ast.AST, target: ast.AST | None = None) -> ast.expr | None:
+        """The `c` of `c.most_common()[0][1]`, whose order shows only in which key wins a tie.
+
+        The pair may instead be given to a `target` that drops the key.
+        """
+        match node, target:
+            case ast.Subscript(pair, ast.Constant(1)), None:
+                node = pair
+            case _, ast.Tuple([ast.Name(key), ast.Name()]) if self._is_dropped(key):
+                pass
+            case _:
+                return None
+        match node:
+            case ast.Subscript(
+                ast.Call(ast.Attribute(counts, "most_common"), [] | [ast.Constant()], []),
+                ast.Constant(int()),
+            ) if self._is_counts(counts):
+                return counts
+        return None
+
+    def _is_dropped(self, name: str) -> bool:
+        return name in self._facts.variables and self._facts.is_unused(name)
+
     def _blind_arguments(self, node: ast.Call, blind: bool) -> Sequence[ast.expr]:
         plain = self._plain
         match node:

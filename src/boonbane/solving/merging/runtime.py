@@ -84,6 +84,12 @@ class Runtime:
     tail_call = partialmethod(_call, "for good")
 
     @staticmethod
+    def start_of_tail(*depths: object) -> int:
+        """The place from which a list is needed, if it is only read so far back from its end."""
+        whole = [depth for depth in depths if type(depth) is int and depth > 0]
+        return -max(whole) if len(whole) == len(depths) else 0
+
+    @staticmethod
     def is_list(value: object) -> bool:
         return type(value) is list
 

@@ -1,5 +1,6 @@
-"""A helper is given only the attributes that it reads, wherever that can make no difference."""
+"""A helper is given only the parts that it reads, wherever that can make no difference."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -174,6 +175,15 @@ def a_special_name_is_the_objects_own(throw):
     return describe(throw, Fighter(5)), describe(throw, Fighter(4))
 
 
+def tagged(throw, who, /, **tags):
+    return who.hp + tags["who"].bonus * throw.roll("tag", "d2")
+
+
+@case
+def a_keyword_may_have_the_name_of_another_parameter(throw):
+    return tagged(throw, Fighter(5), who=Fighter(4)), tagged(throw, Fighter(4), who=Fighter(3))
+
+
 def swap(throw, who, other):
     if throw.roll("swap", "d2") == 1:
         who = other
@@ -183,6 +193,32 @@ def swap(throw, who, other):
 @case
 def a_parameter_may_be_set_again(throw):
     return swap(throw, Fighter(5), Fighter(4)), swap(throw, Fighter(3), Fighter(4))
+
+
+def hit(throw, own, other):
+    other["hp"] -= throw.roll("damage", "d2") + own["bonus"]
+    return own["hp"]
+
+
+@case
+def a_dict_may_be_its_own_target(throw):
+    hero, foe = {"hp": 9, "bonus": 1}, {"bonus": True, "hp": 7}
+    return hit(throw, hero, foe), hit(throw, foe, hero), hit(throw, hero, hero), foe["hp"]
+
+
+@case
+def a_dict_may_make_up_a_key(throw):
+    hero, foe = defaultdict(int, hp=9), {"hp": 7}
+    return hit(throw, hero, foe), hit(throw, Counter(), foe), tuple(hero), foe["hp"]
+
+
+@case
+def a_key_may_be_missing(throw):
+    foe = {"hp": 7}
+    try:
+        return hit(throw, {"bonus": 1}, foe)
+    except KeyError:
+        return foe["hp"]
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -197,8 +233,13 @@ def attack(throw, who):
     return throw.roll("attack", "d2") + who.bonus
 
 
-@pytest.mark.parametrize("kind", [Fighter, Slotted, Named, SimpleNamespace])
+def attack_by_key(throw, who):
+    return throw.roll("attack", "d2") + who["bonus"]
+
+
+@pytest.mark.parametrize("kind", [Fighter, Slotted, Named, SimpleNamespace, dict])
 def test_hit_points_that_a_helper_ignores_do_not_multiply_its_work(kind, monkeypatch):
+    helper = attack_by_key if kind is dict else attack
     calls, solve = [], Calls._solve
 
     def noted(self, problem, function, **options):
@@ -207,10 +248,10 @@ def test_hit_points_that_a_helper_ignores_do_not_multiply_its_work(kind, monkeyp
 
     @mechanic
     def rule(throw):
-        hero = kind(hp=throw.roll("hp", "d20"), bonus=throw.roll("bonus", "d3"))
-        return attack(throw, hero) + hero.hp
+        hp = throw.roll("hp", "d20")
+        return helper(throw, kind(hp=hp, bonus=throw.roll("bonus", "d3"))) + hp
 
     monkeypatch.setattr(Calls, "_solve", noted)
     with solved_by("merging"):
         assert rule().odds().mean() == 10.5 + 2 + 1.5
-    assert calls.count(attack) == 3
+    assert calls.count(helper) == 3
