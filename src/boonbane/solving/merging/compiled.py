@@ -138,13 +138,8 @@ class Program:
         for source, use in uses.items():
             blocks[source].only_widens = self._only_widens(blocks[source], use, ways_in)
 
-    def enter(
-        self, function: FunctionType, given: Sequence[object], named: Mapping[str, object]
-    ) -> Variables:
-        """The variables at the start of a call."""
-        bind = FunctionType(self._binding, function.__globals__, None, function.__defaults__)
-        bind.__kwdefaults__, bind.__qualname__ = function.__kwdefaults__, function.__qualname__
-        variables: Variables = dict(zip(self._facts.parameters, bind(*given, **named), strict=True))
+    def enter(self, function: FunctionType, variables: Variables) -> Variables:
+        """The variables at the start of a call, from its arguments."""
         for name in self._facts.cells:
             variables[name] = CellType(variables[name]) if name in variables else CellType()
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
@@ -276,15 +271,10 @@ class Program:
             _function(f"{number}", [RUNTIME, *map(self._parameter, block.inputs)], body)
             for number, (block, body) in enumerate(zip(blocks, bodies, strict=True))
         ]
-        given = ast.Tuple([*map(load, self._facts.parameters)], ast.Load())
-        binding = changed(
-            _function("binding", [], [ast.Return(given)]), args=_bare(definition.args)
-        )
-        outer = _function(code.co_name, sorted(self._facts.cells), [*functions, binding])
+        outer = _function(code.co_name, sorted(self._facts.cells), [*functions])
         module = ast.fix_missing_locations(ast.Module([ast.copy_location(outer, definition)], []))
         compiled = compile(module, code.co_filename, "exec", future_flags(code), dont_inherit=True)
         made = {each.co_name: each for each in _inner(_inner(compiled)[0])}
-        self._binding = made["binding"]
         for number, block in enumerate(blocks):
             block.run = self._runner(made[f"{number}"].replace(co_name=code.co_name), block)
 
@@ -337,9 +327,3 @@ def _function(name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast
     assert isinstance(made, ast.FunctionDef)
     arguments = changed(made.args, args=[ast.arg(each) for each in parameters])
     return changed(made, name=name, args=arguments, body=body)
-
-
-def _bare(arguments: ast.arguments) -> ast.arguments:
-    """The same parameters with no defaults or annotations, which are not worked out again."""
-    plain = rewritten(arguments, lambda node: ast.arg(node.arg) if type(node) is ast.arg else None)
-    return changed(plain, defaults=[], kw_defaults=[None] * len(arguments.kwonlyargs))

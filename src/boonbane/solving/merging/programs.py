@@ -1,11 +1,11 @@
 """The program of each function that a search meets, made when it is first needed."""
 
 from collections.abc import Mapping, Sequence
-from inspect import getcallargs
 from types import FunctionType
 from typing import TYPE_CHECKING
 
 from boonbane.rules.throw import Throw
+from boonbane.solving.merging.arguments import arguments_of
 from boonbane.solving.merging.compiled import Program, Variables
 from boonbane.solving.merging.counted_lists import with_lists_counted
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
@@ -59,17 +59,18 @@ class Programs:
     ) -> tuple[Program, Variables]:
         """The program of a function that can be split, and its variables at the start."""
         key = id(function.__code__), id(function.__globals__), any_order
+        definition = self.definition(function)
+        assert definition is not None
+        arguments = arguments_of(function, definition.args, given, named)
         if key not in self._programs:
-            arguments = getcallargs(function, *given, **named)
-            self._programs[key] = self._program(function, arguments, any_order)
-        return self._programs[key], self._programs[key].enter(function, given, named)
+            self._programs[key] = self._program(function, definition, arguments, any_order)
+        return self._programs[key], self._programs[key].enter(function, arguments)
 
     def _program(
-        self, function: FunctionType, arguments: dict[str, object], any_order: bool
+        self, function: FunctionType, definition: Definition, arguments: Variables, any_order: bool
     ) -> Program:
         """The first call shows which variables hold the throw."""
-        search, definition = self._search, self.definition(function)
-        assert definition is not None
+        search = self._search
         captured = {name: visible_value(function, name) for name in function.__code__.co_freevars}
         values = captured | arguments
         throws = [name for name, value in values.items() if isinstance(value, Throw)]
