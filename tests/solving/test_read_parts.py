@@ -184,6 +184,24 @@ def a_keyword_may_have_the_name_of_another_parameter(throw):
     return tagged(throw, Fighter(5), who=Fighter(4)), tagged(throw, Fighter(4), who=Fighter(3))
 
 
+def wear(throw, who, blows):
+    for _ in blows:
+        who.hp -= throw.roll("blow", "d3")
+    return who.hp
+
+
+@case
+def a_call_that_is_run_in_place_does_not_take_the_next_ones_draw(throw):
+    hero, nothing = Slotted(9, 0), (each for each in ())
+    return wear(throw, hero, nothing), wear(throw, hero, (1, 2)), wear(throw, hero, nothing)
+
+
+@case
+def a_call_is_given_each_runs_own_objects(throw):
+    hero, foe = Slotted(9, 0), Slotted(7, 0)
+    return wear(throw, foe, (1, 2)), wear(throw, who=hero, blows=(1, 2)), hero.hp, foe.hp
+
+
 def swap(throw, who, other):
     if throw.roll("swap", "d2") == 1:
         who = other

@@ -21,7 +21,7 @@ from boonbane.solving import games
 from boonbane.solving.call_forms import Call, Problem, Rest, unwrapped
 from boonbane.solving.choice_of_method import ChoiceOfMethod
 from boonbane.solving.explorer import Run
-from boonbane.solving.forks import NOWHERE, Fork
+from boonbane.solving.forks import NOWHERE, Fork, repeated_call
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Variables
 from boonbane.solving.merging.descent import Descend
@@ -165,6 +165,14 @@ class Calls:
         uncaught, self._uncaught = self._uncaught, False
         if self._search.history:
             return self._after_history(call, name)
+        explorer, fork = self._explorer, self._explorer.ahead
+        given = call.given if type(call) is Call else None
+        # A mechanic's call is not counted, since later runs may pass its fork without coming here.
+        if given is not None:
+            explorer.steps += 1
+            if fork is not None and (seen := fork.repeated) and seen.step == explorer.steps:
+                explorer.ahead = fork.next
+                return self.taken(fork.values[fork.at], [given[at] for at in seen.places], seen.key)
         call, problem, objects = self._narrowest(call)
         if problem is None:
             return self._ready(call)()
@@ -172,14 +180,15 @@ class Calls:
             again = descent == "for good" and self._running[id(call.function.__code__)]
             if (again or problem in self._unfinished) and self._can_split(call):
                 raise Descend(*self._entered(call), returns=descent == "and return")
-        fork = self._explorer.ahead
         if fork is None or fork.name != name or fork.what != problem:
             self._uncaught = uncaught
             game = self._game(problem)
             if game is None:
                 return self._ready(call)()
             return self.taken(self.branch(name, problem, game), objects, problem.key)
-        self._explorer.ahead = fork.next
+        explorer.ahead = fork.next
+        if given is not None:
+            fork.repeated = repeated_call(explorer.steps, problem.key, given, objects)
         return self.taken(fork.values[fork.at], objects, problem.key)
 
     def branch(self, name: str, what: object, game: Game) -> object:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from boonbane.dice.expressions import Dice
 from boonbane.dice.readings import Reading
@@ -14,6 +15,26 @@ from boonbane.solving.too_large import Factor
 # The leaf of a run that was too unlikely to follow to its end.
 CUT: Hashable = object()
 NOWHERE: Weights[Hashable] = Weights([], [], 1)
+
+
+class RepeatedCall(NamedTuple):
+    """A call that two runs have made alike, so that later ones need not find its `key` again.
+
+    It is made at this `step` of a run, and its mutable objects are the arguments at these `places`.
+    """
+
+    step: int
+    key: Hashable
+    places: list[int]
+
+
+def repeated_call(
+    step: int, key: Hashable, given: Sequence[object], objects: Sequence[object]
+) -> RepeatedCall | None:
+    """None if some object is not itself an argument."""
+    place_of = {id(each): place for place, each in enumerate(given)}
+    places = [place_of[id(each)] for each in objects if id(each) in place_of]
+    return RepeatedCall(step, key, places) if len(places) == len(objects) else None
 
 
 class Fork:
@@ -33,6 +54,7 @@ class Fork:
         "place",
         "reach",
         "readings",
+        "repeated",
         "values",
         "what",
     )
@@ -41,6 +63,7 @@ class Fork:
         branches = game if type(game) is Weights else games.branches(game)
         self.name, self.what, self.game = name, what, game
         self.readings: tuple[Reading, ...] | None = None
+        self.repeated: RepeatedCall | None = None
         self.values: Sequence[Value] = branches.values
         self.counts = branches.counts
         self.at = 0
