@@ -24,6 +24,7 @@ from boonbane.solving.merging.liveness import (
 from boonbane.solving.merging.lowering import DrawStatement, Lowering
 from boonbane.solving.merging.order_flow import OrderFlow, helper_definition
 from boonbane.solving.merging.orders import Orders
+from boonbane.solving.merging.summarised_lists import with_lists_summarised
 from boonbane.solving.merging.syntax_trees import (
     RESULT,
     RUNTIME,
@@ -97,7 +98,13 @@ class Program:
     """`labels` has the words for each variable that is not the user's own."""
 
     def __init__(
-        self, facts: FunctionFacts, definition: Definition, *, for_policy: bool, any_order: bool
+        self,
+        facts: FunctionFacts,
+        definition: Definition,
+        *,
+        for_policy: bool,
+        for_strategy: bool,
+        any_order: bool,
     ) -> None:
         """With `any_order`, the caller does not look at the order of the result."""
         self._facts, self._function = facts, facts.function
@@ -105,6 +112,8 @@ class Program:
         self.name, self.file, self.has_loop = code.co_name, code.co_filename, has_loop(code)
         lowering = Lowering(facts)
         body = lowering.statements(self._with_plain_super(facts.body))
+        if not for_strategy:  # A strategy shows the variables as they are.
+            body = with_lists_summarised(body, facts, lowering)
         self._orders = (
             Orders(facts, body, None)
             if for_policy

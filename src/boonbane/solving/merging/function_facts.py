@@ -18,6 +18,7 @@ from boonbane.solving.merging.syntax_trees import (
     jumps_out,
     name_bound_by,
     names_in,
+    names_loaded,
     own_nodes,
     own_scope,
 )
@@ -90,11 +91,7 @@ class FunctionFacts:
         self.carriers = {*throws, *carriers}
         self._find_carriers()
         self._draws: dict[ast.AST, bool] = {}
-        self.loaded: set[str] = set()
-        for node in (node for statement in self.body for node in ast.walk(statement)):
-            match node:
-                case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
-                    self.loaded.add(name)
+        self.loaded = names_loaded(*self.body)
 
     def is_unused(self, name: str) -> bool:
         """Whether nothing ever looks at the variable's value."""

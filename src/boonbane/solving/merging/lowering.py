@@ -20,6 +20,7 @@ from boonbane.solving.merging.syntax_trees import (
     jumps_out,
     load,
     names_in,
+    names_loaded,
     own_nodes,
     own_scope,
     rewritten,
@@ -82,7 +83,7 @@ class Lowering:
         has_place = getattr(statement, "lineno", 0)
         self._out.append(statement if has_place else ast.copy_location(statement, self._place))
 
-    def _new(self, label: str) -> str:
+    def new_variable(self, label: str) -> str:
         name = f"${len(self.labels)}"
         self.labels[name] = label
         return name
@@ -94,7 +95,9 @@ class Lowering:
             ):
                 self._collect(value, name)
             case ast.Assign(targets, value) if any(map(self._facts.draws, targets)):
-                self._emit(assign(name := self._new(ast.unparse(value)), self._value(value)))
+                self._emit(
+                    assign(name := self.new_variable(ast.unparse(value)), self._value(value))
+                )
                 for target in targets:
                     self._store(target, name)
             case ast.AnnAssign(target, _, ast.expr() as value):
@@ -143,7 +146,7 @@ class Lowering:
         if not isinstance(target, ast.Tuple | ast.List):
             self._emit(ast.Assign([self._value(target)], load(name), lineno=0))
             return
-        parts = {self._new(ast.unparse(each)): each for each in target.elts}
+        parts = {self.new_variable(ast.unparse(each)): each for each in target.elts}
         stores = [
             changed(each, value=store(part)) if isinstance(each, ast.Starred) else store(part)
             for part, each in parts.items()
@@ -175,7 +178,7 @@ class Lowering:
             return
         leave: list[ast.stmt] = [ast.Break()]
         if node.orelse:
-            ended = self._new("whether a loop ended")
+            ended = self.new_variable("whether a loop ended")
             self._emit(assign(ended, ast.Constant(False)))
             leave.insert(0, assign(ended, ast.Constant(True)))
         body = self.statements([ast.If(node.test, node.body, leave)])
@@ -220,7 +223,7 @@ class Lowering:
         elif isinstance(target, ast.Subscript):
             owner = self._kept(self._value(target.value))
             target = changed(target, value=owner, slice=self._kept(self._value(target.slice)))
-        old = self._new(ast.unparse(node.target))
+        old = self.new_variable(ast.unparse(node.target))
         self._emit(assign(old, changed(target, ctx=ast.Load())))
         self._emit(changed(node, target=store(old), value=self._value(node.value)))
         self._emit(ast.Assign([target], load(old), lineno=0))
@@ -242,7 +245,7 @@ class Lowering:
         if isinstance(node, ast.Slice):
             parts = {name: part for name, part in ast.iter_fields(node) if part}
             return changed(node, **{name: self._kept(part) for name, part in parts.items()})
-        self._emit(assign(name := self._new(ast.unparse(node)), node))
+        self._emit(assign(name := self.new_variable(ast.unparse(node)), node))
         self.sources[name] = names_in(node)
         return load(name)
 
@@ -277,18 +280,18 @@ class Lowering:
                 self._emit(ast.Assign([target], value, lineno=0))
                 return value
             case ast.IfExp(test, body, orelse):
-                name = self._new(ast.unparse(node))
+                name = self.new_variable(ast.unparse(node))
                 self._if(self._value(_truth(test)), [assign(name, body)], [assign(name, orelse)])
                 return load(name)
             case ast.BoolOp(operator, [first, *others]):
-                self._emit(assign(name := self._new(ast.unparse(node)), self._value(first)))
+                self._emit(assign(name := self.new_variable(ast.unparse(node)), self._value(first)))
                 rest = others[0] if len(others) == 1 else ast.BoolOp(operator, others)
                 goes_on = isinstance(operator, ast.And)
                 test = load(name) if goes_on else ast.UnaryOp(ast.Not(), load(name))
                 self._if(test, [assign(name, rest)], [])
                 return load(name)
             case ast.ListComp() | ast.SetComp() | ast.DictComp() if self._needs_loops(node):
-                return self._collect(node, self._new("a comprehension"))
+                return self._collect(node, self.new_variable("a comprehension"))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 outer, *clauses = node.generators
                 outer = changed(outer, iter=self._value(outer.iter))
@@ -319,7 +322,7 @@ class Lowering:
         )
         if not facts.is_draw(node):
             return lowered
-        name = self._new(_draw_label(node))
+        name = self.new_variable(_draw_label(node))
         value = lowered if direct else self._helper_call(lowered, is_last)
         self._out.append(ast.copy_location(DrawStatement([store(name)], value, lineno=0), node))
         return load(name)
@@ -342,10 +345,10 @@ class Lowering:
     def _loops(self, node: Comprehension, turn: Turn, orelse: Sequence[ast.stmt] = ()) -> None:
         """Emit the comprehension as loops around `turn`, in which a break leaves them all."""
         names = names_in(*(each.target for each in node.generators))
-        own = {name: self._new(name) for name in sorted(names)}
+        own = {name: self.new_variable(name) for name in sorted(names)}
         items = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-        used = names_in(*items, *(it for each in node.generators for it in each.ifs))
-        used |= names_in(*(each.iter for each in node.generators[1:]))
+        used = names_loaded(*items, *(it for each in node.generators for it in each.ifs))
+        used |= names_loaded(*(each.iter for each in node.generators[1:]))
         self._facts.loaded |= {own[name] for name in names & used}
         self._facts.carriers |= {own[name] for name in names & self._facts.carriers}
 
@@ -384,7 +387,7 @@ class Lowering:
         if not all(map(self._is_inert, others)) or any(it.arg is None for it in node.keywords):
             return None
         lazy = isinstance(items, ast.GeneratorExp)
-        name = self._new(f"{ast.unparse(node.func)}(…)")
+        name = self.new_variable(f"{ast.unparse(node.func)}(…)")
         keys = [each.value for each in node.keywords if each.arg == "key"]
 
         def fold(start: ast.expr, step: Callable[[ast.expr], ast.expr]) -> None:

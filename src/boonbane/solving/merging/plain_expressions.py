@@ -106,6 +106,8 @@ class PlainExpressions:
                 return self.is_whole(operand, whole)
             case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right):
                 return all(self.is_whole(it, whole) or self.is_truth(it) for it in (left, right))
+            case ast.BinOp(left, ast.FloorDiv() | ast.Mod(), ast.Constant(int() as by)) if by:
+                return self.is_whole(left, whole)
             case ast.Subscript(ast.Name() as table, key):
                 return self._is_table(table) and self.is_inert(key)
             case ast.Call(ast.Attribute(_, "roll"), [_, ast.Constant() | ast.JoinedStr()], []):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from boonbane.rules.throw import Throw
 from boonbane.solving.merging.arguments import arguments_of
 from boonbane.solving.merging.compiled import Program, Variables
-from boonbane.solving.merging.counted_lists import with_lists_counted
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
@@ -76,12 +75,14 @@ class Programs:
         throws = [name for name, value in values.items() if isinstance(value, Throw)]
         throw = search.interpreter.throw
         carriers = [name for name, value in values.items() if search.snapshots.holds(value, throw)]
-        if not search.findings.names_choices:  # A strategy shows the variables as they are.
-            definition = with_lists_counted(function, definition, search.findings.variables)
         facts = FunctionFacts(function, definition, throws, carriers, search.findings.variables)
         try:
             return Program(
-                facts, definition, for_policy=search.interpreter.records, any_order=any_order
+                facts,
+                definition,
+                for_policy=search.interpreter.records,
+                for_strategy=search.findings.names_choices,
+                any_order=any_order,
             )
         except Exception:
             # As for nesting that Python will not compile. The rule must not catch this as its own.

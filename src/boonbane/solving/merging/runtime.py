@@ -60,7 +60,7 @@ class Runtime:
 
     unset, set, locals, iter = Unset, set, staticmethod(locals), staticmethod(iter)
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
-    in_any_order = InAnyOrder
+    in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
     counter, advance = staticmethod(cursors.counter), staticmethod(cursors.advance)
 
     def __init__(self, call_helper: HelperCall) -> None:
@@ -84,7 +84,7 @@ class Runtime:
     tail_call = partialmethod(_call, "for good")
 
     @staticmethod
-    def start_of_tail(*depths: object) -> int:
+    def start_of_end(*depths: object) -> int:
         """The place from which a list is needed, if it is only read so far back from its end."""
         whole = [depth for depth in depths if type(depth) is int and depth > 0]
         return -max(whole) if len(whole) == len(depths) else 0
@@ -99,6 +99,17 @@ class Runtime:
         if type(value) in (int, bool):
             return value
         return _Term(value, is_listed and not _is_real(value))
+
+    @staticmethod
+    def waiting_term(value: object) -> object:
+        """As `term`, for a list that may never be added up, or only once its items have changed."""
+        return value if type(value) in (int, bool) else _Term(value, waits=True)
+
+    @staticmethod
+    def is_new(items: list[object], item: object) -> bool:
+        """False only if no search of the list, and no set of it, could tell it was added again."""
+        kind = type(item)
+        return kind not in (int, str) or not any(type(it) is kind and it == item for it in items)
 
     @staticmethod
     def subtotal(value: object) -> object:

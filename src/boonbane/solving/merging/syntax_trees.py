@@ -88,6 +88,16 @@ def names_in(*roots: ast.AST) -> set[str]:
     return found
 
 
+def names_loaded(*roots: ast.AST) -> set[str]:
+    """Every variable whose value is looked at, at any depth."""
+    found = set()
+    for node in (node for root in roots for node in ast.walk(root)):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                found.add(name)
+    return found
+
+
 def name_bound_by(node: ast.AST) -> str | None:
     match node:
         case ast.Name(name, ast.Store() | ast.Del()):

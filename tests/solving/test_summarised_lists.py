@@ -1,13 +1,19 @@
 """A growing list costs only what is read of it. A set's order costs nothing."""
 
+import os
+import re
+from contextlib import suppress
 from fractions import Fraction
 from math import comb
+from random import Random
 from textwrap import indent
 
 import pytest
 
-from boonbane import mechanic
-from tests.support.solving_ways import rolled, run_cell, solved, solved_by
+from boonbane import mechanic, odds
+from tests.support.solving_ways import RAISES, TooManyRolls, rolled, run_cell, solved, solved_by
+
+RULES = int(os.environ.get("BOONBANE_FUZZ", "80"))
 
 
 def rule_of(body):
@@ -110,6 +116,128 @@ def rule(throw, two=2, none=0, less=-1, grown=1):
     with solved_by("merging") as merged:
         assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
     assert merged or result == "log[-6]"
+
+
+def test_a_list_that_is_only_added_up_costs_its_total():
+    filled = rule_of("rolls = [throw.roll('die', 'd20') for _ in range(30)]\nreturn sum(rolls)")
+    assert filled.odds(budget=5).distribution() == odds("30d20").distribution()
+    grown = rule_of(
+        "rolls = []\nwhile sum(rolls) < 60:\n"
+        "    rolls.append(throw.roll('die', 'd6'))\nreturn len(rolls)"
+    )
+    # Each further die is rolled only if those before it fell short.
+    short = [odds(f"{n}d6").chance("total<60") for n in range(1, 60)]
+    assert grown.odds(budget=5).mean() == 1 + sum(short)
+
+
+def test_a_list_may_be_asked_only_for_its_extremes():
+    rule = rule_of(
+        "rolls = [throw.roll('die', 'd12') for _ in range(30)]\nreturn max(rolls) - min(rolls)"
+    )
+    spans_all = (12**30 - 2 * 11**30 + 10**30) / Fraction(12**30)
+    assert rule.odds(budget=5).chance(11) == spans_all
+
+
+def test_a_list_may_be_asked_only_which_faces_it_has():
+    rule = rule_of(
+        "rolls = []\nwhile len(set(rolls)) < 6 and len(rolls) < 25:\n"
+        "    rolls.append(throw.roll('die', 'd6'))\nreturn all([1 in rolls, len(set(rolls)) == 6])"
+    )
+    expected = sum((-1) ** k * comb(6, k) * Fraction(6 - k, 6) ** 25 for k in range(7))
+    assert rule.odds(budget=10).mean() == expected
+
+
+def test_six_scores_may_be_rolled_die_by_die():
+    rule = rule_of(
+        "scores = [sum(sorted(throw.roll('die', 'd4') for _ in range(4))[1:]) for _ in range(6)]\n"
+        "return sum([(score - 10) // 2 for score in scores])"
+    )
+    expected = odds("+".join(["floor((4d4kh3-10)/2)"] * 6))
+    assert rule.odds(budget=5).distribution() == expected.distribution()
+
+
+ITEMS = [
+    "face",
+    "face > 1",
+    "face > 1 or 1",
+    "face / 10",
+    "(1e16, 1.0, -1e16)[face - 1]",
+    "(1, 1.0, True)[face - 1]",
+    "'abc'[face - 1]",
+    "(1, 'b', 3)[face - 1]",
+    "(face, 0)",
+    "box",
+    "face % 2 or None",
+]
+READINGS = [
+    "sum(log)",
+    "max(log), min(log)",
+    "max(log, default=0), len(log)",
+    "max(log, key=repr)",
+    "sum(log, 0.5)",
+    "sorted(map(repr, set(log)))",
+    "1 in log, 'b' not in log, [2] in log",
+    "log[-1], sum(log), 1 if log else 2",
+    "[n in log for n in (1, 2)]",
+    "sum(log) if face == 9 else 0",
+]
+
+
+@pytest.mark.parametrize("item", ITEMS)
+def test_a_summary_gives_what_the_whole_list_would(item):
+    for reading in READINGS:
+        rule = rule_of(
+            "box = [0]\nlog = []\nfor _ in range(3):\n    face = throw.roll('die', 'd3')\n"
+            f"    box[0] = face\n    log.append({item})\n"
+            f"try:\n    return repr(({reading}))\nexcept TypeError as error:\n    return str(error)"
+        )
+        with solved_by("merging") as merged:
+            assert solved(rule.odds) == rolled(lambda faces, rule=rule: rule.roll(faces=faces)), (
+                reading
+            )
+        assert merged
+
+
+GRAMMAR = {
+    "ITEM": ["DIE", "DIE", "DIE", "DIE > 1", "DIE / 2", "n", "NUMBER", "(1, True)[DIE - 1]", "'a'"],
+    "DIE": ["throw.roll('die', 'd2')"],
+    "NUMBER": [
+        *["len(log)", "sum(log)", "max(log)", "min(log, default=0)", "log[-1]", "len(set(log))"],
+        *["len(log[-2:])", "sum(log[-3:-1])", "(2 in log)", "(not log)", "NUMBER + DIE"],
+    ],
+    "TEST": ["log", "NUMBER > 1", "n and log", "DIE in log", "log and DIE == 1", "DIE == 1"],
+    "START": ["log = []", "log = [ITEM]", "log = [DIE for _ in range(2)]", "log: list = [1, ITEM]"],
+    "STEP": [
+        *["log.append(ITEM)", "log.append(ITEM)", "log += [ITEM, NUMBER]", "log.extend((ITEM,))"],
+        *["n += NUMBER", "n = NUMBER", "START", "if TEST: STEP", "if TEST:\n  STEP\nelse:\n  STEP"],
+        "for _ in range(2):\n  STEP\n  if TEST: break",
+        "for face in (1, 2):\n  log.append(face)",
+        "try:\n  STEP\nexcept (TypeError, IndexError, ValueError):\n  n = 7",
+    ],
+}
+
+
+def written(form, random):
+    def line(text):
+        margin = text[: len(text) - len(text.lstrip())]
+        filled = re.sub(
+            "[A-Z]{3,}", lambda it: written(random.choice(GRAMMAR[it[0]]), random), text
+        )
+        return filled.replace("\n", f"\n{margin}")
+
+    return "\n".join(map(line, form.replace(": STEP", ":\n  STEP").split("\n")))
+
+
+def test_random_uses_of_a_list_give_the_odds_of_really_rolling():
+    outcomes = []
+    for seed in range(RULES):
+        body = written("n = 1\nSTART\nSTEP\nSTEP\nSTEP\nreturn repr((n, NUMBER))", Random(seed))
+        rule = rule_of(body)
+        with suppress(TooManyRolls), solved_by("merging"):
+            expected = rolled(lambda faces, rule=rule: rule.roll(faces=faces), 300)
+            assert solved(rule.odds) == expected, body
+            outcomes.append(0 if expected == RAISES else len(expected))
+    assert sum(count > 1 for count in outcomes) > RULES / 4
 
 
 # In each of these the list looks much like one that is only counted.
