@@ -5,6 +5,7 @@ import inspect
 import re
 import time
 from contextlib import nullcontext
+from math import comb
 
 import pytest
 
@@ -50,6 +51,17 @@ def test_a_list_that_keeps_every_roll_is_named():
     reason = refusal(rises, budget=2)
     assert place(rises, "append") in reason
     assert "Keep less in rolls" in reason
+
+
+def middle(throw):
+    rolls = [throw.roll("die", "d10") for _ in range(15)]
+    return sorted(rolls)[len(rolls) // 2]
+
+
+def test_a_list_with_too_many_ways_to_fall_is_refused_before_they_are_listed():
+    reason = refusal(middle, budget=20)
+    assert place(middle, "rolls =") in reason
+    assert f"rolls {comb(15 + 9, 9):,}" in reason
 
 
 def from_a_generator(throw):

@@ -10,7 +10,7 @@ from textwrap import indent
 
 import pytest
 
-from boonbane import mechanic, odds
+from boonbane import d, mechanic, odds
 from tests.support.solving_ways import RAISES, TooManyRolls, rolled, run_cell, solved, solved_by
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "80"))
@@ -147,6 +147,96 @@ def test_a_list_may_be_asked_only_which_faces_it_has():
     assert rule.odds(budget=10).mean() == expected
 
 
+def test_a_pool_may_be_counted_after_it_is_rolled():
+    @mechanic
+    def successes(throw, target: int = 8):
+        rolls = [throw.roll("die", "d10") for _ in range(40)]
+        hits = sum(1 for face in rolls if face >= target)
+        return hits + rolls.count(10) - len([face for face in rolls if face == 1])
+
+    expected = odds(40 @ d([-1, 0, 0, 0, 0, 0, 0, 1, 1, 2]))
+    assert successes().odds(budget=5).distribution() == expected.distribution()
+
+
+def test_a_target_that_is_a_list_may_change_before_the_count():
+    source = """
+def hits(throw, wanted):
+    rolls = [throw.roll("die", "d3") for _ in range(3)]
+    wanted.append(3)
+    return sum(face in wanted for face in rolls)
+
+def rule(throw):
+    return hits(throw, [1])
+"""
+    with solved_by("merging"):
+        assert mechanic(run_cell(source)["rule"])().odds().mean() == 2
+
+
+def test_a_global_target_may_change_for_a_moment():
+    source = """
+TARGET = 3
+
+def aim_at(number):
+    global TARGET
+    TARGET = number
+
+def rule(throw):
+    rolls = [throw.roll("die", "d3") for _ in range(3)]
+    aim_at(2)
+    hits = sum(face >= TARGET for face in rolls)
+    aim_at(3)
+    return hits
+"""
+    with solved_by("merging"):
+        assert mechanic(run_cell(source)["rule"])().odds().mean() == 2
+
+
+def test_the_faces_that_count_may_be_a_global():
+    source = """
+HITS = {5, 6}
+
+def rule(throw):
+    rolls = [throw.roll("die", "d6") for _ in range(60)]
+    return sum(face in HITS for face in rolls)
+"""
+    assert mechanic(run_cell(source)["rule"])().odds(budget=5).mean() == 20
+
+
+@pytest.mark.parametrize(
+    ("kept", "dice"),
+    [("sorted(rolls)[-2:]", "12d20kh2"), ("sorted(rolls, reverse=True)[-2:]", "12d20kl2")],
+)
+def test_a_pool_may_be_asked_only_for_its_best_few(kept, dice):
+    rule = rule_of(f"rolls = [throw.roll('die', 'd20') for _ in range(12)]\nreturn sum({kept})")
+    assert rule.odds(budget=5).distribution() == odds(dice).distribution()
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        *["best[:2]", "best[0], best[2]", "best[-1]", "best[0], best[-1]", "best[0], len(best)"],
+        *["best[0], best.pop()", "best[:one]", "best[:less]", "[best[:one] for one in (1, 3)]"],
+    ],
+)
+def test_a_sorted_copy_keeps_as_much_as_is_read(result):
+    source = f"""
+def rule(throw, one=1, less=-1):
+    best = sorted((throw.roll("die", "d3") for _ in range(4)), reverse=True)
+    return repr(({result}))
+"""
+    rule = mechanic(run_cell(source)["rule"])()
+    with solved_by("merging"):
+        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+
+
+def test_a_large_pool_may_be_sorted_before_its_best_are_read():
+    rule = rule_of(
+        "best = sorted((throw.roll('die', 'd10') for _ in range(15)), reverse=True)\n"
+        "return sum(best[:3])"
+    )
+    assert rule.odds(budget=5).distribution() == odds("15d10kh3").distribution()
+
+
 def test_six_scores_may_be_rolled_die_by_die():
     rule = rule_of(
         "scores = [sum(sorted(throw.roll('die', 'd4') for _ in range(4))[1:]) for _ in range(6)]\n"
@@ -180,6 +270,15 @@ READINGS = [
     "log[-1], sum(log), 1 if log else 2",
     "[n in log for n in (1, 2)]",
     "sum(log) if face == 9 else 0",
+    "sum(it >= 2 for it in log), len([it for it in log if it == 'b']), log.count(1)",
+    "sum(it for it in log if it != 2)",
+    "sum(it > face for it in log)",
+    "sum([it * 1.5 for it in log])",
+    "len([it + 1 for it in log])",
+    "sorted(log)[-2:], sorted(log, reverse=True)[1]",
+    "sorted(log)[1:2], sorted(log, reverse=True)[-1]",
+    "sorted(log)[1:], sorted(log)[:-1]",
+    "sorted(log, key=repr)[-1]",
 ]
 
 
@@ -204,6 +303,8 @@ GRAMMAR = {
     "NUMBER": [
         *["len(log)", "sum(log)", "max(log)", "min(log, default=0)", "log[-1]", "len(set(log))"],
         *["len(log[-2:])", "sum(log[-3:-1])", "(2 in log)", "(not log)", "NUMBER + DIE"],
+        *["log.count(2)", "sum(x > 1 for x in log)", "len([x for x in log if x != n])"],
+        *["sum(2 // (x - 1) for x in log)", "sum(sorted(log)[-2:])", "sorted(log)[1]"],
     ],
     "TEST": ["log", "NUMBER > 1", "n and log", "DIE in log", "log and DIE == 1", "DIE == 1"],
     "START": ["log = []", "log = [ITEM]", "log = [DIE for _ in range(2)]", "log: list = [1, ITEM]"],

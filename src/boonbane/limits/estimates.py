@@ -266,6 +266,11 @@ def listing_answers(rows: int, bits: float) -> Cost:
     return table(rows, bits, passes=10)
 
 
+def listing_pools(pools: int) -> Cost:
+    """Making a state of every way that a list of like dice can fall, and taking a step from it."""
+    return _at_least(min(pools, HOPELESS_SIZE) * 3e-5, table(pools, 64))
+
+
 def listing_hands(hands: int) -> Cost:
     """Listing every hand of cards, and running a rule on each."""
     return _at_least(min(hands, HOPELESS_SIZE) * 2e-5, table(hands, 64))

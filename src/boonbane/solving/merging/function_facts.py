@@ -57,6 +57,7 @@ class FunctionFacts:
 
     `carriers` may hold the throw, and `throws` are the parameters that are the throw itself.
     `watched` are the variables that a policy looks at, and `constants` the parameters never set.
+    If the rule `is_read_only`, no global can change, even for a moment.
     """
 
     def __init__(
@@ -66,9 +67,11 @@ class FunctionFacts:
         throws: Collection[str],
         carriers: Collection[str],
         watched: Collection[str | None],
+        *,
+        is_read_only: bool = False,
     ) -> None:
         code = function.__code__
-        self.function = function
+        self.function, self.is_read_only = function, is_read_only
         self.body: list[ast.stmt]
         if isinstance(definition, ast.Lambda):
             self.body = [ast.copy_location(ast.Return(definition.body), definition.body)]

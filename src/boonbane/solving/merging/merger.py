@@ -283,9 +283,18 @@ class Merger:
                 self._gains[turn] = repeats.gains(turn, states, repeat)
             self._failed_repeats[state[0]] += self._gains[turn] is None
         each = self._gains[turn]
-        return each and repeats.after_all_turns(
-            state, each, repeat, search.snapshots, search.budget
-        )
+        if not each:
+            return None
+        try:
+            return repeats.after_all_turns(state, each, repeat, search.snapshots, search.budget)
+        except LimitError as error:
+            if error.code != "over_budget" or not repeat.lists:
+                raise
+            block = state[0]
+            name = block.live[repeat.lists[0] - FIRST_SLOT]
+            pools = repeats.different_pools(len(each), state[repeat.cursor])
+            factor = Factor(block.program.labels.get(name, name), pools, [])
+            raise TooLargeError(error, [factor], (block.program.file, block.line)) from None
 
     def _explained(self, error: LimitError, chain: Chain) -> LimitError:
         """The refusal, with the variables of the block that has the most states."""

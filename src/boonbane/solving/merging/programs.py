@@ -75,7 +75,10 @@ class Programs:
         throws = [name for name, value in values.items() if isinstance(value, Throw)]
         throw = search.interpreter.throw
         carriers = [name for name, value in values.items() if search.snapshots.holds(value, throw)]
-        facts = FunctionFacts(function, definition, throws, carriers, search.findings.variables)
+        watched, is_read_only = search.findings.variables, bool(search.environment.is_read_only)
+        facts = FunctionFacts(
+            function, definition, throws, carriers, watched, is_read_only=is_read_only
+        )
         try:
             return Program(
                 facts,

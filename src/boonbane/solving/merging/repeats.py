@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from boonbane.dice.readings import all_faces
 from boonbane.dice.values import Number
 from boonbane.distributions.weights import Weights
+from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.solving.dice.face_by_face import read_face_by_face
 from boonbane.solving.dice.sums import repeated
@@ -17,6 +18,8 @@ from boonbane.solving.states.snapshots import Snapshot, Snapshots, thaw
 
 # Fewer turns are as quickly taken one by one.
 FEWEST_TURNS = 4
+# Choosing more than this many only makes a hopeless count larger, and slow to work out.
+_MOST_CHOSEN = 40
 
 
 def lone_turn(state: State, repeat: Repeat, snapshots: Snapshots) -> State | None:
@@ -60,6 +63,11 @@ def gains(turn: State, ends: Weights[State], repeat: Repeat) -> Weights[tuple[in
     return Weights(added, ends.counts, ends.denominator)
 
 
+def different_pools(faces: int, dice: int) -> int:
+    """How many ways so many like dice can fall, order aside, or else a hopeless number."""
+    return math.comb(faces + dice - 1, min(dice, faces - 1, _MOST_CHOSEN))
+
+
 def after_all_turns(
     state: State,
     each: Weights[tuple[int, ...]],
@@ -81,6 +89,7 @@ def after_all_turns(
     if repeat.lists:
         before = thaw(state[repeat.lists[0]])
         die = each.map(lambda added: added[0])
+        budget.expect(*estimates.listing_pools(different_pools(len(die), turns)))
         pools = read_face_by_face([(die, turns)], (0, turns), all_faces(), budget)
         return mapped(pools, with_list, budget)
     # The totals are the digits of one long total.

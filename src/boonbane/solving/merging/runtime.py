@@ -10,7 +10,7 @@ from numbers import Number, Rational, Real
 from typing import Literal, NamedTuple, TypeAlias
 
 from boonbane.dice.values import is_numpy_scalar, without_numpy
-from boonbane.solving.merging import cursors
+from boonbane.solving.merging import cursors, summary_steps
 from boonbane.solving.raised import Failed
 from boonbane.solving.states.layouts import Unset, Value
 
@@ -62,6 +62,11 @@ class Runtime:
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
     in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
     counter, advance = staticmethod(cursors.counter), staticmethod(cursors.advance)
+    share = staticmethod(summary_steps.share)
+    total_of_shares = staticmethod(summary_steps.total_of_shares)
+    add_if_new = staticmethod(summary_steps.add_if_new)
+    add_at_end = staticmethod(summary_steps.add_at_end)
+    add_by_rank = staticmethod(summary_steps.add_by_rank)
 
     def __init__(self, call_helper: HelperCall) -> None:
         self._call_helper = call_helper
@@ -84,12 +89,6 @@ class Runtime:
     tail_call = partialmethod(_call, "for good")
 
     @staticmethod
-    def start_of_end(*depths: object) -> int:
-        """The place from which a list is needed, if it is only read so far back from its end."""
-        whole = [depth for depth in depths if type(depth) is int and depth > 0]
-        return -max(whole) if len(whole) == len(depths) else 0
-
-    @staticmethod
     def is_list(value: object) -> bool:
         return type(value) is list
 
@@ -99,17 +98,6 @@ class Runtime:
         if type(value) in (int, bool):
             return value
         return _Term(value, is_listed and not _is_real(value))
-
-    @staticmethod
-    def waiting_term(value: object) -> object:
-        """As `term`, for a list that may never be added up, or only once its items have changed."""
-        return value if type(value) in (int, bool) else _Term(value, waits=True)
-
-    @staticmethod
-    def is_new(items: list[object], item: object) -> bool:
-        """False only if no search of the list, and no set of it, could tell it was added again."""
-        kind = type(item)
-        return kind not in (int, str) or not any(type(it) is kind and it == item for it in items)
 
     @staticmethod
     def subtotal(value: object) -> object:

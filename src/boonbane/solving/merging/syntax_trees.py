@@ -1,7 +1,8 @@
 """Small tools for Python's syntax trees. None changes the tree that it is given."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import TypeAlias, TypeVar, cast
 
@@ -86,6 +87,17 @@ def names_in(*roots: ast.AST) -> set[str]:
         elif name := name_bound_by(node):
             found.add(name)
     return found
+
+
+def inner_scopes(nodes: Iterable[ast.AST]) -> set[ast.AST]:
+    """Within these, a name may be another variable, or be read only later."""
+    return {node for node in nodes if isinstance(node, (*FUNCTIONS, *COMPREHENSIONS))}
+
+
+def mentions_in(*roots: ast.AST) -> Counter[str | None]:
+    """How often each variable is read or set, but not within a function that is defined there."""
+    nodes = own_nodes(*roots)
+    return Counter(it.id if isinstance(it, ast.Name) else name_bound_by(it) for it in nodes)
 
 
 def names_loaded(*roots: ast.AST) -> set[str]:

@@ -1,0 +1,230 @@
+"""The ways of reading a list that need only a summary of it, and how each summary is kept."""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from boonbane.solving.merging.function_facts import FunctionFacts
+from boonbane.solving.merging.plain_expressions import PlainExpressions
+from boonbane.solving.merging.summary_steps import is_plain
+from boonbane.solving.merging.syntax_trees import (
+    assign,
+    call,
+    changed,
+    inner_scopes,
+    load,
+    mentions_in,
+    names_in,
+    own_nodes,
+    rewritten,
+    runtime,
+    store,
+)
+
+_ITEM = "$item"
+# To keep more of the best items is slower than to list every way that the whole pool can fall.
+_MOST_RANKS = 4
+_ZERO, _ONE = ast.Constant(0), ast.Constant(1)
+
+
+class Summary(NamedTuple):
+    """`adding` gives the statement that brings its variable up to date with an item."""
+
+    label: str
+    empty: ast.expr
+    adding: Callable[[str, ast.expr], ast.stmt]
+
+
+class ListReading(NamedTuple):
+    """The expression `replaced` reads the list `name`. `instead` reads the summary's variable."""
+
+    name: str
+    summary: Summary
+    replaced: ast.AST
+    instead: Callable[[str], ast.expr] = load
+
+
+LENGTH = Summary("length", _ZERO, lambda held, _: ast.AugAssign(store(held), ast.Add(), _ONE))
+TRUTH = Summary("truth", _ZERO, lambda held, _: assign(held, _ONE))
+
+
+def _kept_list(label: str, step: str, *settings: ast.expr) -> Summary:
+    def adding(held: str, item: ast.expr) -> ast.stmt:
+        return ast.Expr(call(runtime(step), load(held), item, *settings))
+
+    return Summary(label, ast.List([], ast.Load()), adding)
+
+
+def _extreme(name: str) -> Summary:
+    def adding(held: str, item: ast.expr) -> ast.stmt:
+        return assign(held, call(runtime("contenders"), runtime(name), load(held), item))
+
+    return Summary(name, ast.Tuple([], ast.Load()), adding)
+
+
+_DIFFERENT = _kept_list("different items", "add_if_new")
+_MAX, _MIN = _extreme("max"), _extreme("min")
+
+
+class ListReadings:
+    def __init__(self, facts: FunctionFacts) -> None:
+        self._facts, self._plain = facts, PlainExpressions(facts)
+
+    def of(self, node: ast.AST) -> Iterator[ListReading]:
+        """Those that this node itself makes."""
+        calls = self._plain.calls
+        match node:
+            case ast.Call(_, [ast.Name(name)], []) if calls(node, len):
+                yield ListReading(name, LENGTH, node)
+            case ast.Call(_, [ast.Name(name) as items], []) if calls(node, set):
+                yield ListReading(name, _DIFFERENT, items)
+            case ast.Call(_, [ast.Name(name) as items], [] | [ast.keyword("default")]) if calls(
+                node, max, min
+            ):
+                yield ListReading(name, _MAX if calls(node, max) else _MIN, items)
+            case ast.Call():
+                yield from self._totals(node)
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name) as items]):
+                yield ListReading(name, _DIFFERENT, items)
+            case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test):
+                for each in test.values if isinstance(test, ast.BoolOp) else [test]:
+                    if isinstance(each, ast.Name):
+                        yield ListReading(each.id, TRUTH, each)
+            case ast.Subscript(ast.Name(name) as items, place, ast.Load()):
+                if depths := self._from_the_end(place):
+                    yield ListReading(name, _kept_list("end", "add_at_end", *depths), items)
+            case ast.Subscript(ast.Call() as ranked, place, ast.Load()) if calls(ranked, sorted):
+                yield from self._ranks(ranked, [place])
+            case ast.Assign([ast.Name(name)], ast.Call() as ranked) if calls(ranked, sorted):
+                yield from self._ranks(ranked, self._only_places_read(name))
+
+    def _totals(self, node: ast.Call) -> Iterator[ListReading]:
+        """A sum or a count, to which each item adds a share that depends on nothing that varies."""
+        if not (found := self._shares(node)):
+            return
+        name, shares, used = found
+        names = [load(it) for it in sorted(names_in(*used) - {_ITEM}) if not self._is_built_in(it)]
+        if not (all(map(self._plain.is_inert, used)) and all(map(self._is_fixed, names))):
+            return
+        # A parameter that is searched may well be a list, and then every item would have to wait.
+        fixed = [it for it in names if it.id in self._facts.constants]
+        if fixed and any(type(it) in (ast.In, ast.NotIn) for part in used for it in ast.walk(part)):
+            return
+        function = _function([_ITEM, *(it.id for it in fixed)], shares)
+
+        def adding(held: str, item: ast.expr) -> ast.stmt:
+            share = call(runtime("share"), function, item, *fixed)
+            return assign(held, ast.BinOp(load(held), ast.Add(), share))
+
+        def total(held: str) -> ast.expr:
+            return call(runtime("total_of_shares"), load(held), function, *fixed)
+
+        yield ListReading(name, Summary("count" if used else "sum", _ZERO, adding), node, total)
+
+    def _shares(self, node: ast.Call) -> tuple[str, ast.expr, list[ast.expr]] | None:
+        """The list, a list of what `$item` adds, and the user's expressions that are in that."""
+        calls, item = self._plain.calls, load(_ITEM)
+        alone = ast.Tuple([item], ast.Load())
+        match node:
+            case ast.Call(_, [ast.Name(name)], []) if calls(node, sum):
+                return name, ast.List([item], ast.Load()), []
+            case ast.Call(ast.Attribute(ast.Name(name), "count") as method, [wanted], []):
+                counted = call(changed(method, value=alone), wanted)
+                return name, ast.List([counted], ast.Load()), [wanted]
+            case ast.Call(_, [ast.ListComp() as made], []) if calls(node, sum, len):
+                each, loops = made.elt, made.generators
+            case ast.Call(_, [ast.GeneratorExp(each, loops)], []) if calls(node, sum):
+                pass
+            case _:
+                return None
+        match loops:
+            case [ast.comprehension(ast.Name(own), ast.Name(name), tests)]:
+
+                def rename(part: ast.AST) -> ast.AST | None:
+                    return item if isinstance(part, ast.Name) and part.id == own else None
+
+                each, *tests = used = [rewritten(part, rename) for part in (each, *tests)]
+                if calls(node, len):
+                    each = ast.Subscript(ast.Tuple([each, _ONE], ast.Load()), _ONE, ast.Load())
+                loop = ast.comprehension(store(_ITEM), alone, tests, 0)
+                return name, ast.ListComp(each, [loop]), used
+        return None
+
+    def _ranks(self, ranked: ast.Call, places: list[ast.expr]) -> Iterator[ListReading]:
+        """A sorted copy that is read only at these places, if they are all near one end."""
+        match ranked:
+            case ast.Call(_, [ast.Name(name) as items], []):
+                is_reversed = False
+            case ast.Call(
+                _, [ast.Name(name) as items], [ast.keyword("reverse", ast.Constant(bool(flag)))]
+            ):
+                is_reversed = flag
+            case _:
+                return
+        ends = (not is_reversed, self._from_the_end), (is_reversed, self._from_the_start)
+        for is_high, depths_of in ends:
+            depths = [*map(depths_of, places)]
+            if depths and all(depths) and not any(map(_is_deep, chain(*depths))):
+                settings = ast.Constant(is_high), *chain(*depths)
+                label = "highest" if is_high else "lowest"
+                yield ListReading(name, _kept_list(label, "add_by_rank", *settings), items)
+
+    def _only_places_read(self, name: str) -> list[ast.expr]:
+        """There are none unless the variable is set once, and is used for nothing but its items."""
+        facts = self._facts
+        nodes = list(own_nodes(*facts.body))
+        places = [
+            it.slice
+            for it in nodes
+            if isinstance(it, ast.Subscript) and isinstance(it.ctx, ast.Load)
+            if getattr(it.value, "id", None) == name
+        ]
+        private = facts.variables - facts.watched - facts.cells - names_in(*inner_scopes(nodes))
+        is_only_read = name in private and mentions_in(*facts.body)[name] == 1 + len(places)
+        return places if is_only_read else []
+
+    def _from_the_end(self, place: ast.expr) -> list[ast.expr]:
+        """The 3 and the 1 of `[-3:-1]`. There are none unless each bound is fixed and so given."""
+        bounds: list[ast.expr | None] = [place]
+        if isinstance(place, ast.Slice) and not place.step:
+            bounds = [place.lower, place.upper] if place.upper else [place.lower]
+        depths = []
+        for bound in bounds:
+            match bound:
+                case ast.UnaryOp(ast.USub(), depth) if self._is_fixed(depth):
+                    depths.append(depth)
+                case _:
+                    return []
+        return depths
+
+    def _from_the_start(self, place: ast.expr) -> list[ast.expr]:
+        match place:
+            case ast.Constant(int(at)):
+                return [ast.Constant(at + 1)]
+            case ast.Slice(None | ast.Constant(), ast.expr() as end, None) if self._is_fixed(end):
+                return [end]
+        return []
+
+    def _is_fixed(self, node: ast.expr) -> bool:
+        """Whether it is the same object throughout a call."""
+        if not isinstance(node, ast.Name) or node.id in self._facts.constants:
+            return isinstance(node, ast.Constant | ast.Name)
+        value = self._facts.value_of(node) if self._facts.is_read_only else None
+        return value is not None and is_plain(value, (tuple, frozenset, list, set))
+
+    def _is_built_in(self, name: str) -> bool:
+        value = self._facts.value_of(load(name))
+        return any(value is it for it in (min, max, abs, len, range, sum))
+
+
+def _is_deep(depth: ast.expr) -> bool:
+    match depth:
+        case ast.Constant(int(items)):
+            return items > _MOST_RANKS
+    return False
+
+
+def _function(parameters: Sequence[str], body: ast.expr) -> ast.Lambda:
+    arguments = ast.arguments([], [ast.arg(name) for name in parameters], None, [], [], None, [])
+    return ast.Lambda(arguments, body)
