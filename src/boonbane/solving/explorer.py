@@ -73,6 +73,8 @@ class Explorer:
         self.any_cut_off = False
         # The first fork of the exploration that ended last.
         self.last_root: Fork | None = None
+        # What a run drew, the last time that a guess at that was wrong.
+        self.wanted: object = None
         # What ended this run early. It is kept, since a bare `except:` may catch the interruption.
         self.stop: BaseException | None = None
         self.environment, self._keeps_trees = environment, keeps_trees
@@ -246,9 +248,10 @@ class Explorer:
         except LimitError as error:
             raise _with_factors(error, size.widest) from None
 
-    def fork_again(self, name: str) -> Fork | None:
+    def fork_again(self, name: str, what: object = None) -> Fork | None:
         """The fork that an earlier run made at this point, if there is one. This run passes it."""
         if self.forks is GUESSED:
+            self.wanted = what
             self.interrupt(CutOff())
         fork = self.ahead
         if fork is not None:

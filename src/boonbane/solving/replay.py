@@ -172,7 +172,7 @@ class Replay(Interpreter):
         explorer = self._explorer
         if self.search.history:
             return self.search.history.pop()
-        fork = explorer.fork_again(name)
+        fork = explorer.fork_again(name, dice)
         if fork is not None and (fork.what is dice or fork.what == dice):
             return fork.values[fork.at]
         try:
@@ -200,7 +200,7 @@ class Replay(Interpreter):
     def inner(self, name: str, bound: BoundRule, secret: bool) -> object:
         explorer, known = self._explorer, self._results.get(id(bound))
         if known and not self.search.history:
-            fork = explorer.fork_again(name)
+            fork = explorer.fork_again(name, bound)
             if fork is None:
                 self._calls.check_environment()
                 fork = explorer.fork(name, bound, known[1])

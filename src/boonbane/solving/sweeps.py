@@ -18,7 +18,6 @@ from boonbane.solving.states.layouts import Value
 
 # Guessing from state to state ends once so many more guesses have been wrong than right.
 _PATIENCE = 8
-_MOST_LIKELY = 4
 
 
 class Sweeper:
@@ -36,7 +35,10 @@ class Sweeper:
         self._explorer, self._call, self._leaves = explorer, call, leaves
         # The fork whose branches have been found to lead to different draws.
         self._varies: Fork | None = None
-        self._likely: list[Fork] = []
+        # The first draws of explorations, by the id of what was drawn.
+        self._draws: dict[int, Fork] = {}
+        self._likely: Fork | None = None
+        self._latest: Fork | None = None
         self._leaves_repeat = False
         self._patience = _PATIENCE
 
@@ -72,17 +74,21 @@ class Sweeper:
         explorer = self._explorer
         if self._patience <= 0 or not explorer.environment.is_read_only:
             return None
-        for fork in self._likely:
+        fork: Fork | None = self._likely
+        while fork is not None:
             fork.at, branches = 0, len(fork.counts)
             if explorer.runs + branches >= explorer.next_repeat:
                 return None
             results = self._results(GUESSED, fork, fork, branches)
             if len(results) == branches:
-                self._patience += 1
+                # A draw that comes up twice in a row is taken for the usual one.
+                if fork is self._latest:
+                    self._likely = fork
+                self._latest, self._patience = fork, self._patience + 1
                 chances = Weights(self._leaves(results), fork.counts, fork.out_of)
                 return chances.map(lambda leaf: leaf) if self._leaves_repeat else chances
-            if results:
-                break
+            wanted = self._draws.get(id(explorer.wanted))
+            fork = wanted if fork is self._likely and wanted is not fork and not results else None
         self._patience -= 1
         return None
 
@@ -90,11 +96,11 @@ class Sweeper:
         """What it gives. Its first draw is noted, for `guessed`."""
         self._explorer.last_root = None
         game, root = explore(), self._explorer.last_root
-        if root and len(root.counts) <= estimates.RUNS_A_CHECK and _can_be_guessed(root):
-            known = [(fork.name, fork.game) for fork in self._likely]
-            if len(known) < _MOST_LIKELY and (root.name, root.game) not in known:
-                self._likely.append(root)
-                self._leaves_repeat |= isinstance(game, Weights) and len(game) < len(root.counts)
+        is_short = root and len(root.counts) <= estimates.RUNS_A_CHECK
+        if root and is_short and self._patience > 0 and _can_be_guessed(root):
+            self._likely = self._likely or root
+            self._draws[id(root.what)] = root
+            self._leaves_repeat |= isinstance(game, Weights) and len(game) < len(root.counts)
         return game
 
     def _results(self, forks: list[Fork], first: Fork, last: Fork, branches: int) -> list[Value]:
