@@ -79,6 +79,11 @@ def _is_local(root: object) -> bool:
     return "<locals>" in getattr(defined, "__qualname__", "")
 
 
+def _is_built_in_class(root: object) -> bool:
+    """One of Python's or of ours, in which there is nothing to take in."""
+    return isinstance(root, type) and root.__module__.partition(".")[0] in ("builtins", "boonbane")
+
+
 @cache
 def _library_folders() -> tuple[str, ...]:
     return tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
@@ -221,7 +226,7 @@ class Environment:
 
     def adopt(self, root: object) -> None:
         """Take in a class, a function or a value, and all that it can reach."""
-        if id(root) in self._seen:
+        if id(root) in self._seen or _is_built_in_class(root):
             return
         self.check()
         # What is found only now may belong to this roll, whose own code may read it.
