@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple, TypeAlias
 
 from boonbane.distributions.weights import Weights
 
 # The odds of the next state, from each state that has one. A row may name a state twice.
 Transitions: TypeAlias = Mapping[Hashable, Weights[Hashable]]
+
+_FIRST_STATES = 128
 
 
 class Layers(NamedTuple):
@@ -28,10 +30,13 @@ class Layers(NamedTuple):
 
 
 def layers_of(start: Hashable, rows: Transitions) -> Layers | None:
-    """None if there is a cycle, or the start has no row."""
+    """None if there is a cycle. The rows are in the order that they were reached from the start."""
     if start not in rows:
         return None
     size = len(rows)
+    # Most chains with a cycle have one among their first states.
+    if size > 8 * _FIRST_STATES and not layers_of(start, dict(islice(rows.items(), _FIRST_STATES))):
+        return None
     places = defaultdict(count(size).__next__, zip(rows, range(size), strict=True))
     place_of = places.__getitem__
     onward = [[*map(place_of, row.values)] for row in rows.values()]
