@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar, cast
 
 from boonbane.dice.expressions import Dice, Pool
@@ -134,12 +135,15 @@ class Replay(Interpreter):
         self._explorer = self.search.explorer
         self.throw = Throw(self) if self.records else ReplayThrow(self, self._explorer)
         self._calls = Calls(self.search)
-        self._loops = Loops(self.search, self._calls)
         self._strategy, self._answering = strategy, bool(strategy)
         self._player_raises = player_raises
         # Most inner mechanics are like a die: nothing but an immutable result comes of them.
         self._results: dict[int, tuple[BoundRule, Weights[Hashable]] | None] = {}
         self._sums: dict[Hashable, Weights[Sum] | None] = {}
+
+    @cached_property
+    def _loops(self) -> Loops:
+        return Loops(self.search, self._calls)
 
     @property
     def any_cut_off(self) -> bool:

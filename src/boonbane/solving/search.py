@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeAlias, cast
 
 from boonbane.distributions.weights import Weights
@@ -83,13 +84,16 @@ class Search:
             carries_over=findings.left_changed,
         )
         self.environment.scan_rule(bound)
-        self.snapshots = Snapshots(self.environment)
         self.explorer = Explorer(bound.mechanic.name, budget, self.environment, keeps_trees=plays)
         self.plays, self.turns = plays, turns
         self.history: list[object] = []
         self.has_context = bool(turns) or plays or interpreter.records
         self._rules: dict[int, _Running] = {}
         self._origins: dict[Hashable, Origin] = {}
+
+    @cached_property
+    def snapshots(self) -> Snapshots:
+        return Snapshots(self.environment)
 
     def context(self) -> Context:
         if not self.has_context:
