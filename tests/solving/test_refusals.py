@@ -107,6 +107,20 @@ def test_a_hopeless_rule_is_foreseen_though_its_first_rolls_end_at_once():
     assert len(runs) < 500
 
 
+def wide_steps(throw):
+    total = 0
+    for turn in range(1000):
+        with nullcontext():
+            total += turn * throw.roll("first", "d150") * throw.roll("second", "d150") % 2
+    return total
+
+
+def test_steps_that_each_fit_the_budget_are_named_when_all_together_do_not():
+    reason = refusal(wide_steps, budget=2)
+    assert place(wide_steps, '"second"') in reason
+    assert "first 150 × second 150" in reason
+
+
 def rounds_fought(throw, ours, theirs):
     if ours <= 0 or theirs <= 0:
         return 0

@@ -381,8 +381,12 @@ SHARE_OF_RUNS_FOR_A_LOOP = 0.1
 # That is rough, so it must pass the budget by the margin.
 FEW_PROBES, PROBES, RUNS_BEFORE_PROBES, PROBE_MARGIN = 16, 64, 4096, 2
 # A chain's time is forecast after this share of the budget, and again each time the work has grown
-# by the gap. That takes a share of the time so far, and must pass the budget by the margin.
-SHARE_BEFORE_FORECAST, FORECAST_GAP, SHARE_FOR_FORECAST, FORECAST_MARGIN = 1 / 30, 2, 0.25, 1.3
+# by the gap. It must pass the budget by the margin.
+SHARE_BEFORE_FORECAST, FORECAST_GAP, FORECAST_MARGIN = 1 / 30, 2, 1.15
+# That takes the first share of the time so far, and then the second if it may yet pass the budget.
+SHARES_FOR_FORECAST, FORECAST_MAY_GROW = (0.25, 1), 8
+# Past this share of the budget, a chain that has been followed far enough is taken for endless.
+SHARE_FOR_A_LAST_STATE = 0.5
 # The share of the time that replay would take for which merging is tried first, and the least
 # time in which it could get anywhere.
 SHARE_FOR_MERGING, LEAST_SECONDS_FOR_MERGING = 0.2, 0.04

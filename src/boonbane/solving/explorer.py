@@ -39,7 +39,7 @@ DEEP = 48
 # Playing a tree recurses, a few frames for each fork.
 _MOST_FORKS, _MOST_FORKS_IN_A_TREE = 2000, 200
 _MOST_STEPS = 100_000
-_RUNS_TO_BLAME_RANDOM = 50
+_RUNS_TO_BLAME_RANDOM, _RUNS_TO_BLAME_DRAWS = 50, 10_000
 
 
 class TreeSize(NamedTuple):
@@ -73,6 +73,9 @@ class Explorer:
         self.any_cut_off = False
         # The first fork of the exploration that ended last.
         self.last_root: Fork | None = None
+        # The forks of a run of the longest exploration, if one was long enough to blame.
+        self.longest: list[Fork] = []
+        self._longest_runs = _RUNS_TO_BLAME_DRAWS
         # What a run drew, the last time that a guess at that was wrong.
         self.wanted: object = None
         # What ended this run early. It is kept, since a bare `except:` may catch the interruption.
@@ -119,6 +122,8 @@ class Explorer:
                 runs += 1
                 self.runs += 1
                 if self.runs >= self._next_check:
+                    if runs > self._longest_runs:
+                        self.longest, self._longest_runs = forks.copy(), runs
                     self._check(leaf, run, size and min(runs / size.runs, 0.99))
                 if not forks:
                     return NOWHERE if leaf is CUT else Weights([leaf], [1], 1)
@@ -163,7 +168,7 @@ class Explorer:
                     last = None
         except LimitError as error:
             if error.code == "over_budget" and runs > estimates.RUNS_A_CHECK:
-                raise _with_factors(error, forks) from None
+                raise with_factors(error, forks) from None
             raise
         finally:
             self._nesting -= 1
@@ -246,7 +251,7 @@ class Explorer:
         try:
             self.budget.expect(seconds=size.seconds / estimates.PROBE_MARGIN)
         except LimitError as error:
-            raise _with_factors(error, size.widest) from None
+            raise with_factors(error, size.widest) from None
 
     def fork_again(self, name: str, what: object = None) -> Fork | None:
         """The fork that an earlier run made at this point, if there is one. This run passes it."""
@@ -317,7 +322,8 @@ def _user_line() -> tuple[str, int] | None:
     return None
 
 
-def _with_factors(error: LimitError, forks: Sequence[Fork]) -> LimitError:
+def with_factors(error: LimitError, forks: Sequence[Fork]) -> LimitError:
+    """The refusal, put down to these forks unless it has found a cause already."""
     if isinstance(error, TooLargeError) or not forks:
         return error
     factors = [fork.factor for fork in forks]

@@ -21,6 +21,7 @@ from boonbane.rules.throw import Throw
 from boonbane.solving import games
 from boonbane.solving.calls import Calls
 from boonbane.solving.dice_tables import DiceTables, summed_results
+from boonbane.solving.explorer import with_factors
 from boonbane.solving.forks import Fork
 from boonbane.solving.games import Game
 from boonbane.solving.loops import Loops
@@ -92,7 +93,8 @@ def solve(
         except LimitError as error:
             if error.code != "over_budget":
                 raise
-            raise explained(error, bound.mechanic.name, findings.obstacles) from None
+            refusal = with_factors(error, replay.search.explorer.longest)
+            raise explained(refusal, bound.mechanic.name, findings.obstacles) from None
         findings.left_changed |= replay.search.environment.cannot_be_restored()
         replay.search.environment.restore()
 

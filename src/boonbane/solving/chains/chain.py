@@ -1,5 +1,6 @@
 """Finding the states of a process that repeats: a loop, or round after round."""
 
+import math
 from collections.abc import Callable, Hashable
 from itertools import filterfalse, islice
 from operator import itemgetter
@@ -8,7 +9,7 @@ from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
-from boonbane.solving.chains.forecast import forecast
+from boonbane.solving.chains.forecast import Plays
 
 MAX_STEPS = 100_000
 _FIRST_LOOK = 60
@@ -102,19 +103,25 @@ class Chain:
         self._paths = [path for path in likeliest if path[1] > self._cut_off]
 
     def _check(self, layer: list[Hashable]) -> None:
-        """Refuse early where what is left is clearly too much."""
         budget = self._budget
         budget.check()
         spent = budget.spent - self._started
         self._is_slow = spent > estimates.SLOW_STATE_SECONDS * len(self.rows)
         if spent > self._next_forecast:
-            waiting = [state for state in (*layer, *self.frontier) if state not in self.rows]
-            share = spent * estimates.SHARE_FOR_FORECAST
-            seconds, self._sample = forecast(
-                self.start, self._row, self._ended, self._work_of, self.rows, waiting, budget, share
-            )
-            budget.expect(seconds=seconds / estimates.FORECAST_MARGIN)
+            self._refuse_if_hopeless(layer, spent)
             self._next_forecast = estimates.FORECAST_GAP * (budget.spent - self._started)
+
+    def _refuse_if_hopeless(self, layer: list[Hashable], spent: float) -> None:
+        """A forecast grows with its number of plays, so one that nears the budget gets more."""
+        budget = self._budget
+        waiting = [state for state in (*layer, *self.frontier) if state not in self.rows]
+        plays = Plays(self._row, self._ended, self._work_of, self.rows, waiting, budget)
+        for share in estimates.SHARES_FOR_FORECAST:
+            plays.play_for(spent * share, self.start)
+            seconds, self._sample = plays.forecast()
+            budget.expect(seconds=seconds / estimates.FORECAST_MARGIN)
+            if budget.allows(seconds * estimates.FORECAST_MAY_GROW, 0):
+                return
 
     def grow_enough(
         self,
@@ -146,8 +153,12 @@ class Chain:
                 if (escape or self.escape)() <= self._budget.cut_off:
                     break
         enough = len(self.rows), len(self.ends), self.frontier
-        twice = 2 * self._moves
+        # There is an answer now, which the search for a last state must not put at risk.
+        twice, budget, self._next_forecast = 2 * self._moves, self._budget, math.inf
+        seconds = budget.seconds * estimates.SHARE_FOR_A_LAST_STATE
         while self.frontier and self.steps < MAX_STEPS and self._moves < twice:
+            if budget.spent > seconds:
+                break
             self.grow()
         if self.frontier:
             self.rows = dict(islice(self.rows.items(), enough[0]))
