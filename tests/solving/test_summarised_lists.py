@@ -1,23 +1,18 @@
 """A growing list costs only what is read of it. A set's order costs nothing."""
 
 import os
-import re
 from contextlib import suppress
 from fractions import Fraction
 from math import comb
 from random import Random
-from textwrap import indent
 
 import pytest
 
 from boonbane import d, mechanic, odds
+from tests.support.grammar import rule_of, written
 from tests.support.solving_ways import RAISES, TooManyRolls, rolled, run_cell, solved, solved_by
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "80"))
-
-
-def rule_of(body):
-    return mechanic(run_cell(f"def rule(throw):\n{indent(body, '    ')}")["rule"])()
 
 
 @pytest.mark.parametrize(
@@ -318,21 +313,12 @@ GRAMMAR = {
 }
 
 
-def written(form, random):
-    def line(text):
-        margin = text[: len(text) - len(text.lstrip())]
-        filled = re.sub(
-            "[A-Z]{3,}", lambda it: written(random.choice(GRAMMAR[it[0]]), random), text
-        )
-        return filled.replace("\n", f"\n{margin}")
-
-    return "\n".join(map(line, form.replace(": STEP", ":\n  STEP").split("\n")))
-
-
 def test_random_uses_of_a_list_give_the_odds_of_really_rolling():
     outcomes = []
     for seed in range(RULES):
-        body = written("n = 1\nSTART\nSTEP\nSTEP\nSTEP\nreturn repr((n, NUMBER))", Random(seed))
+        body = written(
+            "n = 1\nSTART\nSTEP\nSTEP\nSTEP\nreturn repr((n, NUMBER))", GRAMMAR, Random(seed)
+        )
         rule = rule_of(body)
         with suppress(TooManyRolls), solved_by("merging"):
             expected = rolled(lambda faces, rule=rule: rule.roll(faces=faces), 300)

@@ -12,7 +12,7 @@ from boonbane.distributions.weights import Weights, mix
 from boonbane.limits.budget import Budget
 from boonbane.solving.chains.absorption import chain_ends
 from boonbane.solving.chains.chain import Chain
-from boonbane.solving.chains.components import components, layers_of
+from boonbane.solving.chains.components import components, has_cycles, layers_of
 
 # The variables of a state of a chain, by name.
 SituationOf: TypeAlias = Callable[[Hashable], Mapping[str, object]]
@@ -172,10 +172,9 @@ def escapes(chain: Chain, steps: Mapping[Hashable, Game]) -> dict[Hashable, floa
 
     # Each state comes after those that it leads to, so only cycles need more than one pass.
     parts = components(chain.start, chain.rows)
-    has_cycles = any(len(part) > 1 or part[0] in chain.rows[part[0]].values for part in parts)
-    before = 2.0
+    is_cyclic, before = has_cycles(parts, chain.rows), 2.0
     while 0 < bounds.get(chain.start, 1.0) < 0.9 * before:
-        before = bounds.get(chain.start, 1.0) * has_cycles
+        before = bounds.get(chain.start, 1.0) * is_cyclic
         for part in parts:
             for state in part:
                 bounds[state] = most(steps[state], lambda leaf: bounds.get(leaf, 1.0))

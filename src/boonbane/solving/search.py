@@ -46,13 +46,17 @@ class Findings:
 
 
 class Process(NamedTuple):
-    """What a `Chain` needs, where a step may have choices. `explained` adds to a refusal."""
+    """What a `Chain` needs, where a step may have choices. `explained` adds to a refusal.
+
+    `ends_of` solves a chain that has no choices, if that is not done in the usual way.
+    """
 
     step: Callable[[Hashable], Game]
     ended: Callable[[Hashable], object]
     explained: Callable[[LimitError, Chain], LimitError]
     work_of: Callable[[Hashable], Hashable] = lambda state: state
     situation: games.SituationOf = games.no_situation
+    ends_of: Callable[[Chain], Weights[Hashable]] | None = None
 
 
 class _Running:
@@ -165,7 +169,10 @@ class Search:
                 return games.LoopGame(
                     chain, chain.rows | choices, name, self.budget, process.situation
                 )
-            ends = loop_ends(chain, chain.rows, name, self.budget)
+            if process.ends_of:
+                ends = process.ends_of(chain)
+            else:
+                ends = loop_ends(chain, chain.rows, name, self.budget)
             self.explorer.any_cut_off |= ends.mass != ends.denominator
             return ends
         except LimitError as error:

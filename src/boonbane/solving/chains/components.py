@@ -89,6 +89,11 @@ def components(start: Hashable, rows: Transitions) -> list[list[Hashable]]:
             lowest = min(lowest, reached)
 
 
+def has_cycles(parts: Sequence[Sequence[Hashable]], rows: Transitions) -> bool:
+    """`parts` are the chain's components."""
+    return any(len(part) > 1 or part[0] in rows[part[0]].values for part in parts)
+
+
 def is_trap(component: Sequence[Hashable], rows: Transitions) -> bool:
     """Whether it can never be left."""
     inside = set(component)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from boonbane.solving.merging.lowering import DrawStatement, has_draws
+from boonbane.solving.merging.lowering import DrawStatement
 from boonbane.solving.merging.syntax_trees import (
     FUNCTIONS,
     RESULT,
@@ -12,6 +12,7 @@ from boonbane.solving.merging.syntax_trees import (
     call,
     changed,
     load,
+    own_nodes,
     rewritten,
     runtime,
     store,
@@ -24,14 +25,22 @@ _ITEM = "$item"
 class BlockSource:
     """Every path through `body` ends in a `Goto`. The block with no body is the function's end.
 
-    The head of a `for` has the name of its `cursor`, and the `loop` itself.
+    The head of a loop has the `loop` itself, and that of a `for` has the name of its `cursor`.
     """
 
     body: list[ast.stmt] = field(default_factory=list)
     line: int = 0
     draws: bool = False
     cursor: str | None = None
-    loop: ast.For | None = None
+    loop: ast.For | ast.While | None = None
+    is_outermost: bool = False
+
+
+class BlockStart(ast.Pass):
+    """A block starts here, though nothing is drawn."""
+
+
+_STARTS = DrawStatement, BlockStart
 
 
 class Goto(ast.Pass):
@@ -42,6 +51,15 @@ def _goto(target: BlockSource) -> Goto:
     jump = Goto()
     jump.target = target
     return jump
+
+
+def _always_leaves(body: Sequence[ast.stmt]) -> bool:
+    match body[-1:]:
+        case [ast.If(_, if_so, if_not)]:
+            return _always_leaves(if_so) and _always_leaves(if_not)
+        case [Goto() | ast.Raise()]:
+            return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -72,8 +90,10 @@ class Splitting:
         return block
 
     def _fill(self, block: BlockSource, body: list[ast.stmt], around: _Surroundings) -> None:
+        # A bare `except:` must not catch what a cursor raises to end the merging.
+        passing_on = ast.ExceptHandler(runtime("not_the_rules"), None, [ast.Raise()])
         for handlers in reversed(around.handlers):
-            body = [ast.Try(body, handlers, [], [])]
+            body = [ast.Try(body, [passing_on, *handlers], [], [])]
         block.body = body
 
     def _block(
@@ -83,7 +103,8 @@ class Splitting:
             return after
         block = self._new(statements[0].lineno)
         block.draws = isinstance(statements[0], DrawStatement)
-        head, rest = (statements[:1], statements[1:]) if block.draws else ([], statements)
+        is_start = isinstance(statements[0], _STARTS)
+        head, rest = (statements[:1], statements[1:]) if is_start else ([], statements)
         self._fill(block, [*head, *self._run(rest, after, around)], around)
         return block
 
@@ -93,12 +114,15 @@ class Splitting:
         """The statements up to the next draw, and the jumps that follow them."""
         body: list[ast.stmt] = []
         for at, statement in enumerate(statements):
-            if isinstance(statement, DrawStatement):
+            if isinstance(statement, _STARTS):
                 return [*body, _goto(self._block(statements[at:], after, around))]
-            if has_draws(statement):
+            if any(isinstance(node, _STARTS) for node in own_nodes(statement)):
                 later = self._block(statements[at + 1 :], after, around)
                 return body + self._split(statement, later, around)
             body += self._with_gotos([statement], around)
+            # A jump that is never reached would keep alive all that is read where it leads.
+            if _always_leaves(body):
+                return body
         return [*body, _goto(after)]
 
     def _split(self, node: ast.stmt, after: BlockSource, around: _Surroundings) -> list[ast.stmt]:
@@ -116,6 +140,7 @@ class Splitting:
             return [_goto(self._block(node.body, self._block(node.orelse, after, around), inside))]
         assert isinstance(node, ast.For | ast.While)
         head = self._new(node.lineno)
+        head.loop, head.is_outermost = node, around.next_turn is None
         turn = self._run(node.body, head, replace(around, after_loop=after, next_turn=head))
         if isinstance(node, ast.While):
             endless = isinstance(node.test, ast.Constant) and node.test.value
@@ -123,7 +148,6 @@ class Splitting:
             self._fill(head, turn if endless else [test], around)
             return [_goto(head)]
         cursor = head.cursor = f"$for{len(self.cursors)}"
-        head.loop = node
         self.cursors.append(cursor)
         both = ast.Tuple([store(_ITEM), store(cursor)], ast.Store())
         has_item = ast.Compare(load(cursor), [ast.IsNot()], [ast.Constant(None)])

@@ -36,6 +36,8 @@ from boonbane.solving.merging.syntax_trees import (
     rewritten,
     runtime,
 )
+from boonbane.solving.merging.turn_counters import counted_loops, with_last_words_set_apart
+from boonbane.solving.merging.unread_totals import with_unread_totals_forgotten
 from boonbane.solving.states.layouts import Unset, Value
 from boonbane.solving.states.source import Definition, future_flags
 
@@ -71,6 +73,8 @@ class Block:
     `unordered` are the live containers whose order no later code looks at. If it
     `sorts_tuples`, one of those that it gives may be a tuple that has grown. If it `only_widens`,
     no two of its states lead to the same one, so there is nothing to merge until the block after.
+    The head of a counted loop has its `counters`, and the blocks of a `turn`. It `is_boundary`, as
+    is each block that leaves that loop, so no step passes through.
     """
 
     run: Callable[..., tuple[Value, ...]]
@@ -81,7 +85,9 @@ class Block:
         self.live = tuple(sorted(name for name in live if " " not in name))
         self.places = {name: place for place, name in enumerate(self.live, FIRST_SLOT)}
         self.unordered = {name for name in self.live if order_of(name) not in live}
-        self.sorts_tuples = self.only_widens = False
+        self.sorts_tuples = self.only_widens = self.is_boundary = False
+        self.counters: tuple[str, ...] = ()
+        self.turn: Collection[Block] = ()
         self.inputs: tuple[str, ...] = ()
         self.exits: list[Exit] = []
         self.repeat: Repeat | None = None
@@ -95,7 +101,10 @@ class Block:
 
 
 class Program:
-    """`labels` has the words for each variable that is not the user's own."""
+    """`labels` has the words for each variable that is not the user's own.
+
+    It no longer `counts_turns` apart once a step has gone further than one of its blocks.
+    """
 
     def __init__(
         self,
@@ -114,6 +123,7 @@ class Program:
         body = lowering.statements(self._with_plain_super(facts.body))
         if not for_strategy:  # A strategy shows the variables as they are.
             body = with_lists_summarised(body, facts, lowering)
+            body = with_last_words_set_apart(with_unread_totals_forgotten(body, facts))
         self._orders = (
             Orders(facts, body, None)
             if for_policy
@@ -143,6 +153,13 @@ class Program:
         self._compile(bodies, [blocks[source] for source in uses], definition)
         for source in split.blocks:
             blocks[source].repeat = self._repeat(source, blocks[source])
+        self.counts_turns = False
+        seen = facts.cells | facts.globals | self._shown
+        for loop in counted_loops(split.blocks, seen) if not for_strategy else ():
+            head, self.counts_turns = blocks[loop.head], True
+            head.counters, head.turn = loop.counters, {blocks[it] for it in loop.within}
+            for block in head, *{way.target for it in head.turn for way in it.exits} - {*head.turn}:
+                block.is_boundary = True
         ways_in = Counter(way.target for block in blocks.values() for way in block.exits)
         for source, use in uses.items():
             blocks[source].only_widens = self._only_widens(blocks[source], use, ways_in)
@@ -202,7 +219,7 @@ class Program:
         known = {it for name in block.live for it in self._sources.get(name, [name])}
         varying = known & self._own - self._facts.constants
         return uses.written.isdisjoint(varying) and all(
-            it.draws and ways_in[it] == 1 and not it.repeat and varying <= {*it.live}
+            it.draws and ways_in[it] == 1 and not it.is_boundary and varying <= {*it.live}
             for it, _ in block.exits
         )
 

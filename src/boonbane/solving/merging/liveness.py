@@ -15,9 +15,11 @@ from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
     RESULT,
+    addition,
     assign,
     name_bound_by,
     names_in,
+    own_nodes,
 )
 
 
@@ -200,18 +202,32 @@ def running_totals(*body: ast.AST) -> set[str]:
     return _only_in(body, _adding)
 
 
+def unread_totals(*body: ast.AST) -> set[str]:
+    """Those that are added to, and are otherwise only set to constants."""
+    added = {found.name for node in own_nodes(*body) if (found := addition(node))}
+    return added and added & _only_in(body, lambda node: _adding(node) + _set_to_constants(node))
+
+
 def growing_lists(*body: ast.AST) -> set[str]:
     """The variables that are only appended to."""
     return _only_in(body, _appending)
 
 
 def _adding(node: ast.AST) -> list[str]:
+    found = addition(node)
+    return [found.name] * (1 if isinstance(node, ast.AugAssign) else 2) if found else []
+
+
+def _set_to_constants(node: ast.AST) -> list[str]:
+    pairs: list[tuple[ast.expr, ast.expr | None]] = []
     match node:
-        case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub()):
-            return [name]
-        case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(same), ast.Add() | ast.Sub())):
-            return [name, name] if name == same else []
-    return []
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            pairs += zip(targets, values, strict=False)
+        case ast.Assign(targets, value):
+            pairs += [(target, value) for target in targets]
+        case ast.AnnAssign(target, _, value):
+            pairs.append((target, value))
+    return [it.id for it, to in pairs if isinstance(it, ast.Name) and isinstance(to, ast.Constant)]
 
 
 def _appending(node: ast.AST) -> list[str]:

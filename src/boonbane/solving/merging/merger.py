@@ -23,6 +23,7 @@ from boonbane.solving.merging.compiled import (
     Variables,
     inputs_of,
 )
+from boonbane.solving.merging.counted_turns import CountedTurns, NotCountedError
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
@@ -64,7 +65,7 @@ class _Numbers(dict[State, int]):
 class Merger:
     def __init__(self, search: Search, call_helper: HelperCall) -> None:
         self._search = search
-        self._runtime = Runtime(call_helper)
+        self._runtime = Runtime(call_helper, search.explorer.interrupt)
         self._states: list[State] = []
         self._numbers = _Numbers(self._settled)
         self._number_of: Callable[[Value], Hashable] = self._numbers.__getitem__
@@ -92,13 +93,35 @@ class Merger:
                 raise result.as_raised()
             return True
 
-        game = self._solve_from(starts, self._step, ended)
+        game = self._by_counted_turns(starts, ended) or self._solve_from(starts, self._step, ended)
         if again and isinstance(game, Weights) and not self._ended.issuperset(game.values):
             game = self._unwound(game)
         return games.mapped(game, self._outcome)
 
+    def _by_counted_turns(self, starts: Game, ended: Callable[[Hashable], bool]) -> Game | None:
+        if self._search.plays or not isinstance(starts, Weights) or not starts:
+            return None
+        program = self._state(starts.values[0])[0].program
+
+        def step(number: Hashable) -> Game:
+            game = self._step(number)
+            if not self._state(number)[0].program.counts_turns:
+                raise NotCountedError
+            return game
+
+        turns = CountedTurns(self._search, self._states, self._number_of, step, self._solve_from)
+        try:
+            return turns.past_all(starts, ended) if program.counts_turns else None
+        except NotCountedError:
+            program.counts_turns = False
+            return None
+
     def _solve_from(
-        self, starts: Game, step: Callable[[Hashable], Game], ended: Callable[[Hashable], bool]
+        self,
+        starts: Game,
+        step: Callable[[Hashable], Game],
+        ended: Callable[[Hashable], bool],
+        ends_of: Callable[[Chain], Weights[Hashable]] | None = None,
     ) -> Game:
         process = Process(
             lambda state: starts if state is _START else step(state),
@@ -106,6 +129,7 @@ class Merger:
             self._explained,
             lambda state: Tables.key(self._state(state)) if type(state) is int else state,
             self._situation,
+            ends_of,
         )
         # Whether it was replayed or merged, an endless loop is followed at least as deep.
         return self._search.solve_chain(_START, process, least_steps=DEEP)
@@ -171,6 +195,7 @@ class Merger:
         try:
             way, *outputs = block.run(runtime, *inputs_of(block, variables))
         except Descend as descent:
+            block.program.counts_turns = False
             back = variables[RETURN_TO]
             if descent.returns:
                 back = block, tuple(self.live_values(block, variables | {ORIGINALS: None}))
@@ -201,6 +226,7 @@ class Merger:
                     raise
                 search.note_obstacle(f"a variable of {block.program.name} holds {opaque}")
             search.explorer.count_step()
+            block.program.counts_turns = False
             block, variables = self.advance(block, variables)
 
     def _variables(self, state: State) -> Variables:
@@ -218,7 +244,7 @@ class Merger:
     def _settled(self, state: State) -> int:
         numbers, skipped = self._numbers, 0
         while not (block := state[0]).draws and skipped < _MOST_SKIPPED:
-            if block.is_end or (block.repeat and self._may_repeat(state)):
+            if block.is_end or block.is_boundary or (block.repeat and self._may_repeat(state)):
                 break
             table = self._tables.of(state)
             if table is None or table.chances.denominator != 1 or len(table.exits) != 1:

@@ -1,5 +1,6 @@
 """What compiled blocks call on, besides the user's own names."""
 
+import operator
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -7,11 +8,12 @@ from fractions import Fraction
 from functools import partialmethod
 from math import isfinite
 from numbers import Number, Rational, Real
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 from boonbane.dice.values import is_numpy_scalar, without_numpy
 from boonbane.solving.merging import cursors, summary_steps
 from boonbane.solving.raised import Failed
+from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.layouts import Unset, Value
 
 # How a call may be followed in place, where its odds are already being worked out further up.
@@ -19,6 +21,7 @@ Descent: TypeAlias = Literal["never", "and return", "for good"]
 HelperCall: TypeAlias = Callable[[Value, Sequence[object], Mapping[str, object], Descent], object]
 # Since Python 3.12 `sum` makes up for rounding, so it can differ from adding one at a time.
 SUM_COMPENSATES = sys.version_info >= (3, 12)
+_CAN_BE_FORGOTTEN = {int, bool, float, Fraction, str}
 
 
 class InAnyOrder(NamedTuple):
@@ -55,11 +58,18 @@ class _Term(NamedTuple):
         return _Subtotal(total) + self
 
 
+class _Forgotten(NamedTuple):
+    """Stands for any total of the same type as `zero`."""
+
+    zero: Value
+
+
 class Runtime:
     """`resuming` holds the result of a call that was followed in place, for its block to take."""
 
     unset, set, locals, iter = Unset, set, staticmethod(locals), staticmethod(iter)
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
+    not_the_rules = EnvironmentChanged
     in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
     counter, advance = staticmethod(cursors.counter), staticmethod(cursors.advance)
     share = staticmethod(summary_steps.share)
@@ -68,8 +78,10 @@ class Runtime:
     add_at_end = staticmethod(summary_steps.add_at_end)
     add_by_rank = staticmethod(summary_steps.add_by_rank)
 
-    def __init__(self, call_helper: HelperCall) -> None:
-        self._call_helper = call_helper
+    def __init__(
+        self, call_helper: HelperCall, interrupt: Callable[[BaseException], NoReturn]
+    ) -> None:
+        self._call_helper, self._interrupt = call_helper, interrupt
         self.is_resuming = False
         self.resuming: object = None
 
@@ -87,6 +99,15 @@ class Runtime:
     call = partialmethod(_call, "never")
     resumable_call = partialmethod(_call, "and return")
     tail_call = partialmethod(_call, "for good")
+
+    def add_unread(self, total: Value, term: Value, operation: str) -> object:
+        is_forgotten, add = type(total) is _Forgotten, getattr(operator, operation)
+        total, plain = total.zero if is_forgotten else total, without_numpy(term)
+        if type(total) in _CAN_BE_FORGOTTEN and type(plain) in _CAN_BE_FORGOTTEN:
+            return _Forgotten(type(add(total, plain))())
+        if is_forgotten:  # The term's own code would be given the total.
+            self._interrupt(EnvironmentChanged(f"a {type(term).__name__} is added to a total"))
+        return add(total, term)
 
     @staticmethod
     def is_list(value: object) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from typing import TypeAlias, TypeVar, cast
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 Node = TypeVar("Node", bound=ast.AST)
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -122,6 +122,23 @@ def name_bound_by(node: ast.AST) -> str | None:
             return node.name
         case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
             return node.name
+    return None
+
+
+class Addition(NamedTuple):
+    """`name += term`, or the same with a minus or written out."""
+
+    name: str
+    sign: ast.operator
+    term: ast.expr
+
+
+def addition(node: ast.AST) -> Addition | None:
+    match node:
+        case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub() as sign, term):
+            return Addition(name, sign, term)
+        case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(same), sign, term)) if name == same:
+            return Addition(name, sign, term) if isinstance(sign, ast.Add | ast.Sub) else None
     return None
 
 
