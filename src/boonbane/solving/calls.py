@@ -71,7 +71,7 @@ class Calls:
 
     @cached_property
     def _merger(self) -> Merger:
-        return Merger(self._search, self._call_helper)
+        return Merger(self._search, self._call_helper, self._programs.outlined)
 
     @cached_property
     def _read_parts(self) -> ReadParts:

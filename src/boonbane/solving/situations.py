@@ -1,7 +1,6 @@
 """A rule's variables at a choice, as the columns of a strategy."""
 
 import inspect
-import re
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -79,7 +78,7 @@ def block_situation(block: Block, variables: Mapping[str, object]) -> dict[str, 
         if name.isidentifier():
             named[name] = value
         elif name in block.program.labels:
-            label = _label(name, block.program.labels)
+            label = block.program.label(name)
             if name.startswith("$for"):
                 is_count = isinstance(value, int | range) or type(value) is tuple
                 label = "turns left" if is_count else "loop"
@@ -90,11 +89,6 @@ def block_situation(block: Block, variables: Mapping[str, object]) -> dict[str, 
     own = {name: it for name, it in named.items() if name.isidentifier()}
     is_plain = len(own) == len(named) - 1
     return _columns(named) | {KEY: variables_key(block.line, own) if is_plain else None}
-
-
-def _label(name: str, labels: Mapping[str, str]) -> str:
-    """The source of an unnamed value, in which others may stand by their numbers."""
-    return re.sub(r"\$\d+", lambda inner: _label(inner[0], labels), labels.get(name, "…"))
 
 
 def within(outer: Mapping[str, object], inner: Mapping[str, object]) -> dict[str, object]:

@@ -1,7 +1,9 @@
 """Saying why a rule's odds are over the budget: where, what multiplies, and what would help."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from enum import Enum
 from itertools import groupby
+from numbers import Number
 from pathlib import Path
 from types import FunctionType
 from typing import NamedTuple
@@ -85,6 +87,6 @@ def _advice(factors: Sequence[Factor]) -> str:
             f"If {widest.name} lists dice, read only what the rule needs of them, with throw.read "
             "and highest(), count(), largest_set() or fold()."
         )
-    if isinstance(example, list | dict | set):
+    if not isinstance(example, Number | Enum | None):
         return f"Keep less in {widest.name}: a total, a count or the best so far."
     return "Cap a value where more changes nothing, or return fewer fields."

@@ -4,8 +4,9 @@ A state is a tuple: a block, a context, and then a slot for each variable that i
 """
 
 import ast
+import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from operator import itemgetter
 from types import CellType, CodeType, FunctionType
@@ -30,6 +31,7 @@ from boonbane.solving.merging.syntax_trees import (
     RUNTIME,
     call,
     changed,
+    function_definition,
     jumps_out,
     load,
     names_in,
@@ -101,10 +103,7 @@ class Block:
 
 
 class Program:
-    """`labels` has the words for each variable that is not the user's own.
-
-    It no longer `counts_turns` apart once a step has gone further than one of its blocks.
-    """
+    """It no longer `counts_turns` apart once a step has gone further than one of its blocks."""
 
     def __init__(
         self,
@@ -170,6 +169,13 @@ class Program:
             variables[name] = CellType(variables[name]) if name in variables else CellType()
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         return variables | dict(cells)
+
+    def label(self, name: str) -> str:
+        """The words for a variable, with the user's own names in place of those made here."""
+        words = re.sub(r"\$\d*:", "", self.labels.get(name, name))
+        return re.sub(
+            r"\$\d+", lambda it: self.label(it[0]) if it[0] in self.labels else "…", words
+        )
 
     def _with_plain_super(self, body: list[ast.stmt]) -> list[ast.stmt]:
         """A block's first argument is not `self`, which a bare `super()` would take."""
@@ -294,10 +300,10 @@ class Program:
         """All go within one outer function, whose parameters are the variables that are cells."""
         code = self._function.__code__
         functions = [
-            _function(f"{number}", [RUNTIME, *map(self._parameter, block.inputs)], body)
+            function_definition(f"{number}", [RUNTIME, *map(self._parameter, block.inputs)], body)
             for number, (block, body) in enumerate(zip(blocks, bodies, strict=True))
         ]
-        outer = _function(code.co_name, sorted(self._facts.cells), [*functions])
+        outer = function_definition(code.co_name, sorted(self._facts.cells), [*functions])
         module = ast.fix_missing_locations(ast.Module([ast.copy_location(outer, definition)], []))
         compiled = compile(module, code.co_filename, "exec", future_flags(code), dont_inherit=True)
         made = {each.co_name: each for each in _inner(_inner(compiled)[0])}
@@ -346,10 +352,3 @@ def _with_orders(names: set[str]) -> set[str]:
 
 def _inner(code: CodeType) -> list[CodeType]:
     return [each for each in code.co_consts if isinstance(each, CodeType)]
-
-
-def _function(name: str, parameters: Sequence[str], body: list[ast.stmt]) -> ast.FunctionDef:
-    made = ast.parse("def made(): pass").body[0]
-    assert isinstance(made, ast.FunctionDef)
-    arguments = changed(made.args, args=[ast.arg(each) for each in parameters])
-    return changed(made, name=name, args=arguments, body=body)

@@ -15,12 +15,15 @@ from types import FunctionType, ModuleType
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
+    functions_in,
     jumps_out,
+    load,
     name_bound_by,
     names_in,
     names_loaded,
     own_nodes,
     own_scope,
+    rewritten,
 )
 from boonbane.solving.states.source import Definition, visible_value
 
@@ -52,6 +55,21 @@ def obstacle_in(function: FunctionType, definition: Definition) -> str | None:
     return None
 
 
+class Outlined(ast.Subscript):
+    """Looks up a `function` that was made from a part of the one that it stands in."""
+
+    function: object
+
+
+def words_for(node: ast.AST) -> str:
+    """The expression for a refusal to show."""
+
+    def by_name(each: ast.AST) -> ast.AST | None:
+        return load(getattr(each.function, "__name__", "")) if type(each) is Outlined else None
+
+    return ast.unparse(rewritten(node, by_name))
+
+
 class FunctionFacts:
     """`cells` are the variables that closures share, which a state holds as their cells.
 
@@ -69,14 +87,15 @@ class FunctionFacts:
         watched: Collection[str | None],
         *,
         is_read_only: bool = False,
+        body: list[ast.stmt] | None = None,
     ) -> None:
+        """A `body` is one that does the same as the definition's own, and takes its place."""
         code = function.__code__
         self.function, self.is_read_only = function, is_read_only
-        self.body: list[ast.stmt]
         if isinstance(definition, ast.Lambda):
-            self.body = [ast.copy_location(ast.Return(definition.body), definition.body)]
+            self.body = body or [ast.copy_location(ast.Return(definition.body), definition.body)]
         else:
-            self.body = definition.body
+            self.body = body or definition.body
         count = code.co_argcount + code.co_kwonlyargcount
         count += bool(definition.args.vararg) + bool(definition.args.kwarg)
         self.parameters = code.co_varnames[:count]
@@ -99,6 +118,10 @@ class FunctionFacts:
     def is_unused(self, name: str) -> bool:
         """Whether nothing ever looks at the variable's value."""
         return name not in self.loaded and name not in self.globals | self.cells | self.watched
+
+    def is_private(self, name: str) -> bool:
+        """Whether it is a variable that only the function's own statements can reach."""
+        return name in self.variables - self.cells - names_in(*functions_in(*self.body))
 
     def _is_watched(self, name: str) -> bool:
         return name in self._wanted or None in self._wanted
@@ -129,6 +152,12 @@ class FunctionFacts:
                 settled.update(name for name in bound if self._bindings[name] == 1)
         return shared & self.variables
 
+    def has_closures(self) -> bool:
+        """Whether it makes anything that may read its variables later."""
+        nodes = list(own_nodes(*self.body))
+        lazy = {it for it in nodes if isinstance(it, ast.GeneratorExp)} - self._consumed(nodes)
+        return bool(lazy or functions_in(*self.body))
+
     def _consumed(self, nodes: Iterable[ast.AST]) -> set[ast.expr]:
         """The arguments that their calls are done with on returning."""
         return {
@@ -152,13 +181,15 @@ class FunctionFacts:
         value = self.value_of(function)
         return any(value is each for each in _CONSUMERS)
 
-    def value_of(self, node: ast.expr) -> object:
+    def value_of(self, node: ast.AST) -> object:
         """What a global name, or a module's member, stands for. None for anything else."""
         match node:
             case ast.Name(name) if name not in self.variables and name not in self.globals:
                 return visible_value(self.function, name)
             case ast.Attribute(owner, name) if type(module := self.value_of(owner)) is ModuleType:
                 return vars(module).get(name)
+            case Outlined():
+                return node.function
         return None
 
     def _find_carriers(self) -> None:

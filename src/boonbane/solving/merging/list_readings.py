@@ -9,6 +9,7 @@ from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.plain_expressions import PlainExpressions
 from boonbane.solving.merging.summary_steps import is_plain
 from boonbane.solving.merging.syntax_trees import (
+    RUNTIME,
     assign,
     call,
     changed,
@@ -23,6 +24,8 @@ from boonbane.solving.merging.syntax_trees import (
 )
 
 _ITEM = "$item"
+# What lowering puts around the items of a loop that draws.
+_CURSORS = "counter", "cursor"
 # To keep more of the best items is slower than to list every way that the whole pool can fall.
 _MOST_RANKS = 4
 _ZERO, _ONE = ast.Constant(0), ast.Constant(1)
@@ -71,6 +74,26 @@ class ListReadings:
     def __init__(self, facts: FunctionFacts) -> None:
         self._facts, self._plain = facts, PlainExpressions(facts)
 
+    def all_of(self, name: str) -> list[Summary]:
+        """What is read of a variable that is set once. There are none if it has any other use."""
+        facts = self._facts
+        readings = chain.from_iterable(map(self.of, own_nodes(*facts.body)))
+        found = [it.summary for it in readings if it.name == name]
+        is_only_read = facts.is_private(name) and mentions_in(*facts.body)[name] == 1 + len(found)
+        return found if is_only_read and name not in facts.parameters else []
+
+    def counted_by(self, loop: ast.For | ast.comprehension) -> ast.Name | None:
+        """The variable that a loop goes through, if it neither looks at the items nor adds any."""
+        items = loop.iter
+        while isinstance(items, ast.Call) and getattr(items.func, "attr", None) in _CURSORS:
+            if RUNTIME not in names_in(items.func):
+                return None
+            items = items.args[0]
+        is_unused = isinstance(loop.target, ast.Name) and self._facts.is_unused(loop.target.id)
+        if not (is_unused and isinstance(items, ast.Name)):
+            return None
+        return None if items.id in names_in(*getattr(loop, "body", ())) else items
+
     def of(self, node: ast.AST) -> Iterator[ListReading]:
         """Those that this node itself makes."""
         calls = self._plain.calls
@@ -85,12 +108,15 @@ class ListReadings:
                 yield ListReading(name, _MAX if calls(node, max) else _MIN, items)
             case ast.Call():
                 yield from self._totals(node)
-            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name) as items]):
-                yield ListReading(name, _DIFFERENT, items)
+            case ast.Compare(wanted, [ast.In() | ast.NotIn()], [ast.Name(name) as items]):
+                matches = _kept_list("matches", "add_if_wanted", wanted)
+                yield ListReading(name, matches if self._is_fixed(wanted) else _DIFFERENT, items)
             case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test):
                 for each in test.values if isinstance(test, ast.BoolOp) else [test]:
                     if isinstance(each, ast.Name):
                         yield ListReading(each.id, TRUTH, each)
+            case ast.For() | ast.comprehension() if counted := self.counted_by(node):
+                yield ListReading(counted.id, LENGTH, counted, _range)
             case ast.Subscript(ast.Name(name) as items, place, ast.Load()):
                 if depths := self._from_the_end(place):
                     yield ListReading(name, _kept_list("end", "add_at_end", *depths), items)
@@ -216,6 +242,10 @@ class ListReadings:
     def _is_built_in(self, name: str) -> bool:
         value = self._facts.value_of(load(name))
         return any(value is it for it in (min, max, abs, len, range, sum))
+
+
+def _range(length: str) -> ast.expr:
+    return call(runtime("range"), load(length))
 
 
 def _is_deep(depth: ast.expr) -> bool:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeAlias
 
 from boonbane.solving.merging import cursors
-from boonbane.solving.merging.function_facts import FunctionFacts
+from boonbane.solving.merging.function_facts import FunctionFacts, words_for
 from boonbane.solving.merging.runtime import SUM_COMPENSATES
 from boonbane.solving.merging.syntax_trees import (
     Comprehension,
@@ -23,7 +23,7 @@ from boonbane.solving.merging.syntax_trees import (
     names_loaded,
     own_nodes,
     own_scope,
-    rewritten,
+    renamed,
     runtime,
     store,
 )
@@ -95,9 +95,7 @@ class Lowering:
             ):
                 self._collect(value, name)
             case ast.Assign(targets, value) if any(map(self._facts.draws, targets)):
-                self._emit(
-                    assign(name := self.new_variable(ast.unparse(value)), self._value(value))
-                )
+                self._emit(assign(name := self.new_variable(words_for(value)), self._value(value)))
                 for target in targets:
                     self._store(target, name)
             case ast.AnnAssign(target, _, ast.expr() as value):
@@ -146,7 +144,7 @@ class Lowering:
         if not isinstance(target, ast.Tuple | ast.List):
             self._emit(ast.Assign([self._value(target)], load(name), lineno=0))
             return
-        parts = {self.new_variable(ast.unparse(each)): each for each in target.elts}
+        parts = {self.new_variable(words_for(each)): each for each in target.elts}
         stores = [
             changed(each, value=store(part)) if isinstance(each, ast.Starred) else store(part)
             for part, each in parts.items()
@@ -223,7 +221,7 @@ class Lowering:
         elif isinstance(target, ast.Subscript):
             owner = self._kept(self._value(target.value))
             target = changed(target, value=owner, slice=self._kept(self._value(target.slice)))
-        old = self.new_variable(ast.unparse(node.target))
+        old = self.new_variable(words_for(node.target))
         self._emit(assign(old, changed(target, ctx=ast.Load())))
         self._emit(changed(node, target=store(old), value=self._value(node.value)))
         self._emit(ast.Assign([target], load(old), lineno=0))
@@ -245,7 +243,7 @@ class Lowering:
         if isinstance(node, ast.Slice):
             parts = {name: part for name, part in ast.iter_fields(node) if part}
             return changed(node, **{name: self._kept(part) for name, part in parts.items()})
-        self._emit(assign(name := self.new_variable(ast.unparse(node)), node))
+        self._emit(assign(name := self.new_variable(words_for(node)), node))
         self.sources[name] = names_in(node)
         return load(name)
 
@@ -280,11 +278,11 @@ class Lowering:
                 self._emit(ast.Assign([target], value, lineno=0))
                 return value
             case ast.IfExp(test, body, orelse):
-                name = self.new_variable(ast.unparse(node))
+                name = self.new_variable(words_for(node))
                 self._if(self._value(_truth(test)), [assign(name, body)], [assign(name, orelse)])
                 return load(name)
             case ast.BoolOp(operator, [first, *others]):
-                self._emit(assign(name := self.new_variable(ast.unparse(node)), self._value(first)))
+                self._emit(assign(name := self.new_variable(words_for(node)), self._value(first)))
                 rest = others[0] if len(others) == 1 else ast.BoolOp(operator, others)
                 goes_on = isinstance(operator, ast.And)
                 test = load(name) if goes_on else ast.UnaryOp(ast.Not(), load(name))
@@ -352,23 +350,19 @@ class Lowering:
         self._facts.loaded |= {own[name] for name in names & used}
         self._facts.carriers |= {own[name] for name in names & self._facts.carriers}
 
-        def rename(each: ast.AST) -> ast.AST | None:
-            is_own = isinstance(each, ast.Name) and each.id in own
-            return changed(each, id=own[each.id]) if is_own else None  # type: ignore[attr-defined]
-
-        body = turn(*(rewritten(item, rename) for item in items))
+        body = turn(*(renamed(item, own) for item in items))
         breaks = ast.Break in jumps_out(*body)
         for at, clause in reversed(list(enumerate(node.generators))):
-            renamed = rewritten(clause, rename)
-            for test in reversed(renamed.ifs):
+            inside = renamed(clause, own)
+            for test in reversed(inside.ifs):
                 body = [ast.If(test, body, [])]
             if not at:
-                body = [ast.For(renamed.target, clause.iter, body, list(orelse), lineno=0)]
+                body = [ast.For(inside.target, clause.iter, body, list(orelse), lineno=0)]
             elif breaks:
-                inner = ast.For(renamed.target, renamed.iter, body, [ast.Continue()], lineno=0)
+                inner = ast.For(inside.target, inside.iter, body, [ast.Continue()], lineno=0)
                 body = [inner, ast.Break()]
             else:
-                body = [ast.For(renamed.target, renamed.iter, body, [], lineno=0)]
+                body = [ast.For(inside.target, inside.iter, body, [], lineno=0)]
         self._out += self.statements(body)
 
     def _collect(self, node: Comprehension, name: str) -> ast.expr:
@@ -387,7 +381,7 @@ class Lowering:
         if not all(map(self._is_inert, others)) or any(it.arg is None for it in node.keywords):
             return None
         lazy = isinstance(items, ast.GeneratorExp)
-        name = self.new_variable(f"{ast.unparse(node.func)}(…)")
+        name = self.new_variable(f"{words_for(node.func)}(…)")
         keys = [each.value for each in node.keywords if each.arg == "key"]
 
         def fold(start: ast.expr, step: Callable[[ast.expr], ast.expr]) -> None:
@@ -463,7 +457,7 @@ def _draw_label(node: ast.Call) -> str:
     match node.args:
         case [ast.Constant(str(name)), *_]:
             return name
-    return f"{ast.unparse(node.func)}()"
+    return f"{words_for(node.func)}()"
 
 
 def has_draws(*lowered: ast.stmt) -> bool:

@@ -4,7 +4,7 @@ A step comes from the block's table. Where there is none, the block is run on th
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, cast
 
 from boonbane.distributions.weights import Weights
@@ -27,6 +27,7 @@ from boonbane.solving.merging.counted_turns import CountedTurns, NotCountedError
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
+from boonbane.solving.merging.factors import variable_factors
 from boonbane.solving.merging.runtime import HelperCall, Runtime
 from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
 from boonbane.solving.merging.syntax_trees import RESULT
@@ -63,9 +64,9 @@ class _Numbers(dict[State, int]):
 
 
 class Merger:
-    def __init__(self, search: Search, call_helper: HelperCall) -> None:
+    def __init__(self, search: Search, call_helper: HelperCall, outlined: Sequence[object]) -> None:
         self._search = search
-        self._runtime = Runtime(call_helper, search.explorer.interrupt)
+        self._runtime = Runtime(call_helper, search.explorer.interrupt, outlined)
         self._states: list[State] = []
         self._numbers = _Numbers(self._settled)
         self._number_of: Callable[[Value], Hashable] = self._numbers.__getitem__
@@ -319,7 +320,7 @@ class Merger:
             block = state[0]
             name = block.live[repeat.lists[0] - FIRST_SLOT]
             pools = repeats.different_pools(len(each), state[repeat.cursor])
-            factor = Factor(block.program.labels.get(name, name), pools, [])
+            factor = Factor(block.program.label(name), pools, [])
             raise TooLargeError(error, [factor], (block.program.file, block.line)) from None
 
     def _explained(self, error: LimitError, chain: Chain) -> LimitError:
@@ -330,14 +331,7 @@ class Merger:
         if len(states) < _FEWEST_TO_BLAME or len(within) > 1:
             return error
         ((block, _),) = Counter(state[0] for state in states).most_common(1)
-        columns = list(zip(*(state for state in states if state[0] is block), strict=True))
-        factors = []
-        for name, place in block.places.items():
-            if name not in (ORIGINALS, RETURN_TO):
-                label = block.program.labels.get(name, name)
-                (example,) = thaw_slots(columns[place][-1:])
-                factors.append(Factor(label, len(set(columns[place])), example))
-        factors.sort(key=lambda factor: -factor.values)
+        factors = variable_factors([state for state in states if state[0] is block])
         draw = self._tables.draws.get(block)
         factors += [draw.factor] if draw else within
         return TooLargeError(error, factors, (block.program.file, block.line))

@@ -111,7 +111,7 @@ class Orders:
                         ast.Call(given[0], given[1:], node.keywords), blind
                     )
                 passes_on = blind and method in ("set", "cursor")
-                if method in ("add_if_new", "add_by_rank"):
+                if method in ("add_if_new", "add_if_wanted", "add_by_rank"):
                     return given[:1]
                 return given if passes_on or method in ("is_list", "counter") else []
             case ast.Call(ast.Attribute(counts, method)) if self._is_counts(counts):

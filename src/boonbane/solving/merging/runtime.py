@@ -69,19 +69,23 @@ class Runtime:
 
     unset, set, locals, iter = Unset, set, staticmethod(locals), staticmethod(iter)
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
-    not_the_rules = EnvironmentChanged
+    range, not_the_rules = range, EnvironmentChanged
     in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
     counter, advance = staticmethod(cursors.counter), staticmethod(cursors.advance)
     share = staticmethod(summary_steps.share)
     total_of_shares = staticmethod(summary_steps.total_of_shares)
     add_if_new = staticmethod(summary_steps.add_if_new)
+    add_if_wanted = staticmethod(summary_steps.add_if_wanted)
     add_at_end = staticmethod(summary_steps.add_at_end)
     add_by_rank = staticmethod(summary_steps.add_by_rank)
 
     def __init__(
-        self, call_helper: HelperCall, interrupt: Callable[[BaseException], NoReturn]
+        self,
+        call_helper: HelperCall,
+        interrupt: Callable[[BaseException], NoReturn],
+        outlined: Sequence[object],
     ) -> None:
-        self._call_helper, self._interrupt = call_helper, interrupt
+        self._call_helper, self._interrupt, self.outlined = call_helper, interrupt, outlined
         self.is_resuming = False
         self.resuming: object = None
 

@@ -40,10 +40,12 @@ def with_lists_summarised(
     fillings = {node: found for node in nodes if (found := _filling(node))}
     if not fillings:
         return body
-    readings = [*chain.from_iterable(map(ListReadings(facts).of, nodes))]
+    reader = ListReadings(facts)
+    readings = [*chain.from_iterable(map(reader.of, nodes))]
     lists = _only_so_used(body, fillings, readings) - facts.cells - facts.globals - facts.watched
     # A loop over another list can be taken in any order only while it plainly appends.
-    copying = [it for it in nodes if isinstance(it, ast.For) and _is_over_a_variable(it, facts)]
+    loops = [it for it in nodes if isinstance(it, ast.For) and not reader.counted_by(it)]
+    copying = [it for it in loops if _is_over_a_variable(it, facts)]
     copies = {fillings[node].name for node in own_nodes(*copying) if node in fillings}
     lists -= {it.name for it in readings if it.summary not in (LENGTH, TRUTH)} & copies
     summaries: dict[str, dict[Summary, str]] = {name: {} for name in lists}

@@ -64,6 +64,12 @@ def add_if_new(items: list[object], item: object) -> None:
         items.append(item)
 
 
+def add_if_wanted(items: list[object], item: object, wanted: object) -> None:
+    """For a list that is only searched for that value."""
+    if not (is_plain(item) and is_plain(wanted)) or item in (wanted,):
+        add_if_new(items, item)
+
+
 def add_at_end(items: list[object], item: object, *depths: object) -> None:
     """For a list that is only read so far back from its end."""
     items.append(item)

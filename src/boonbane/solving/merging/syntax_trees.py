@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import NamedTuple, TypeAlias, TypeVar, cast
 
@@ -36,6 +36,15 @@ def runtime(name: str) -> ast.Attribute:
     return ast.Attribute(load(RUNTIME), name, ast.Load())
 
 
+def function_definition(
+    name: str, parameters: Sequence[str], body: list[ast.stmt]
+) -> ast.FunctionDef:
+    made = ast.parse("def made(): pass").body[0]
+    assert isinstance(made, ast.FunctionDef)
+    arguments = changed(made.args, args=[ast.arg(each) for each in parameters])
+    return changed(made, name=name, args=arguments, body=body)
+
+
 def changed(node: Node, **fields: object) -> Node:
     twin = copy(node)
     for name, value in fields.items():
@@ -58,6 +67,14 @@ def rewritten(node: Node, change: Callable[[ast.AST], ast.AST | list[ast.stmt] |
         return changed(value, **fields) if fields else value
 
     return cast("Node", visit(node))
+
+
+def renamed(node: Node, names: Mapping[str, str]) -> Node:
+    def rename(each: ast.AST) -> ast.AST | None:
+        is_listed = isinstance(each, ast.Name) and each.id in names
+        return changed(each, id=names[each.id]) if is_listed else None  # type: ignore[attr-defined]
+
+    return rewritten(node, rename)
 
 
 def own_nodes(*roots: ast.AST) -> Iterator[ast.AST]:
@@ -87,6 +104,11 @@ def names_in(*roots: ast.AST) -> set[str]:
         elif name := name_bound_by(node):
             found.add(name)
     return found
+
+
+def functions_in(*roots: ast.AST) -> list[ast.AST]:
+    """The functions and classes that are defined there."""
+    return [node for node in own_nodes(*roots) if isinstance(node, FUNCTIONS)]
 
 
 def inner_scopes(nodes: Iterable[ast.AST]) -> set[ast.AST]:

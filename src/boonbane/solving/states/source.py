@@ -23,8 +23,20 @@ def future_flags(code: CodeType) -> int:
 def definition_of(function: FunctionType) -> Definition | None:
     """The tree is shared, so it must not be changed. None if the source is lost or differs."""
     code = function.__code__
+    if code.co_consts and isinstance(code.co_consts[-1], ast.FunctionDef):
+        return code.co_consts[-1]
     lines = linecache.getlines(code.co_filename, function.__globals__)
     return _definition(code, "".join(lines)) if lines else None
+
+
+def function_from(definition: ast.FunctionDef, within: FunctionType) -> FunctionType:
+    """A function of the same module as another. No file has its source, so its code carries it."""
+    outer = within.__code__
+    module = ast.fix_missing_locations(ast.Module([definition], []))
+    made = compile(module, outer.co_filename, "exec", future_flags(outer), dont_inherit=True)
+    (code,) = [each for each in made.co_consts if isinstance(each, CodeType)]
+    code = code.replace(co_consts=(*code.co_consts, definition), co_qualname="outlined")
+    return FunctionType(code, within.__globals__)
 
 
 @lru_cache(maxsize=256)

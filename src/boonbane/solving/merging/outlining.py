@@ -1,0 +1,123 @@
+"""Makes a helper of an expression that rolls many dice and gives one value, such as their sum.
+
+It is then solved once for each value of what it reads, whatever else the state holds.
+"""
+
+import ast
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from types import FunctionType
+
+from boonbane.solving.merging.function_facts import FunctionFacts, Outlined
+from boonbane.solving.merging.inlining import list_helper
+from boonbane.solving.merging.liveness import Uses
+from boonbane.solving.merging.orders import Orders
+from boonbane.solving.merging.plain_expressions import PlainExpressions
+from boonbane.solving.merging.syntax_trees import (
+    COMPREHENSIONS,
+    FUNCTIONS,
+    assign,
+    call,
+    function_definition,
+    load,
+    names_in,
+    own_nodes,
+    rewritten,
+    runtime,
+)
+from boonbane.solving.states.source import function_from
+
+_LIST = "$:rolls"
+
+
+class Outlining:
+    """Each new function is added to `outlined`, where a block finds it by its place."""
+
+    def __init__(self, facts: FunctionFacts, outlined: list[FunctionType]) -> None:
+        self._facts, self._outlined = facts, outlined
+        self._plain = PlainExpressions(facts)
+
+    def body(self) -> list[ast.stmt] | None:
+        """None if there is nothing to outline."""
+        before = len(self._outlined)
+        body = self._suite(self._facts.body, in_loop=False)
+        return body if len(self._outlined) > before else None
+
+    def _suite(self, body: Sequence[ast.stmt], *, in_loop: bool) -> list[ast.stmt]:
+        def visit(node: ast.AST) -> ast.AST | None:
+            if not self._facts.draws(node) or isinstance(node, (*COMPREHENSIONS, ast.With)):
+                return node
+            if isinstance(node, ast.For | ast.While) and not in_loop:
+                return self._suite([node], in_loop=True)[0]
+            return self._call_in_place_of(node, in_loop) if isinstance(node, ast.Call) else None
+
+        return rewritten(ast.Module(list(body), []), visit).body
+
+    def _call_in_place_of(self, node: ast.Call, in_loop: bool) -> ast.expr | None:
+        *_, source = sources = [node, *self._worked_out_first(node)]
+        if not self._gives_one_value(node):
+            return None
+        if len(sources) > 1 and list_helper(source, self._facts):
+            read = rewritten(node, lambda it: load(_LIST) if it is source else None)
+            body = [assign(_LIST, source), ast.Return(read)]
+        elif in_loop and any(self._rolls_for_each(it) for it in sources):
+            body = [ast.Return(node)]
+        else:
+            return None
+        names = self._variables_read(node)
+        if names is None:
+            return None
+        function = self._facts.function
+        body = [ast.copy_location(statement, node) for statement in body]
+        definition = function_definition(function.__code__.co_name, names, body)
+        made = function_from(ast.copy_location(definition, node), function)
+        made.__name__ = getattr(node.func, "id", "count")
+        reference = Outlined(runtime("outlined"), ast.Constant(len(self._outlined)), ast.Load())
+        reference.function = made
+        self._outlined.append(made)
+        return ast.copy_location(call(reference, *map(load, names)), node)
+
+    def _gives_one_value(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Call(ast.Attribute(_, "count")):
+                return True
+        return self._plain.calls(node, sum, len, max, min, any, all)
+
+    def _worked_out_first(self, node: ast.expr) -> Iterator[ast.expr]:
+        """The part of the expression that is worked out before any other, and so on within that."""
+        match node:
+            case ast.Call(ast.Attribute(first, "count")) | ast.Subscript(first):
+                pass
+            case ast.Call(function, [first, *_]) if self._plain.calls(
+                node, len
+            ) or self._facts.is_consumer(function):
+                pass
+            case ast.ListComp() | ast.GeneratorExp() | ast.SetComp():
+                first = node.generators[0].iter
+            case _:
+                return
+        yield first
+        yield from self._worked_out_first(first)
+
+    def _rolls_for_each(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.ListComp | ast.GeneratorExp) and self._facts.draws(node.elt)
+
+    def _variables_read(self, node: ast.expr) -> list[str] | None:
+        """None unless a function that is given their values would do just the same."""
+        facts, nodes = self._facts, list(own_nodes(node))
+        if any(isinstance(it, (ast.NamedExpr, *FUNCTIONS)) for it in nodes):
+            return None
+        # A recursion is followed in place, which it could not be through another function.
+        if "super" in names_in(node) or any(facts.value_of(it) is facts.function for it in nodes):
+            return None
+        read = Uses([ast.Expr(node)], self._orders).read & facts.variables
+        return None if read & (facts.cells | self._may_be_unset) else sorted(read)
+
+    @cached_property
+    def _orders(self) -> Orders:
+        return Orders(self._facts, self._facts.body, None)
+
+    @cached_property
+    def _may_be_unset(self) -> set[str]:
+        uses = Uses(self._facts.body, self._orders)
+        return uses.read - {*self._facts.parameters} | uses.deleted
