@@ -107,6 +107,54 @@ def test_a_loop_with_a_last_turn_is_not_cut_off():
     assert found.chance(199) == Fraction(2 * 198 + 1, 2**199)
 
 
+def test_a_turn_may_have_a_loop_of_its_own():
+    rule = rule_of(
+        "games = 0\nwhile True:\n  games += 1\n  point = throw.roll('come out', '2d6')\n"
+        "  if point in (2, 3, 12):\n    return games\n  while point not in (7, 11):\n"
+        "    total = throw.roll('again', '2d6')\n    if total == 7:\n      return games\n"
+        "    if total == point:\n      break"
+    )
+    wins = Fraction(244, 495)  # The shooter's chance at craps.
+    with counting() as counted:
+        found = rule.odds()
+    assert counted.called
+    assert [found.chance(n + 1) for n in range(30)] == [wins**n * (1 - wins) for n in range(30)]
+
+
+def test_a_rare_count_within_a_slow_cycle_is_cut_off():
+    rule = rule_of(
+        "level = square = 0\nwhile throw.roll('stop', 'd20') > 1:\n"
+        "  square = (square + throw.roll('move', 'd3')) % 5\n"
+        "  level += square >= 0 and throw.roll('luck', 'd100') == 100\nreturn level"
+    )
+    # Before it stops there are 19 chances of a level, at 1 in 100, for each chance of stopping.
+    rises = Fraction(19, 119)
+    assert_bounds(rule.odds(budget=10), {n: rises**n * (1 - rises) for n in range(20)})
+
+
+def test_a_count_that_passes_many_short_cycles_is_cut_off():
+    rule = rule_of(
+        "for _ in range(2):\n  n, hp = 0, 3\n  while hp:\n    n += 1\n"
+        "    hp -= throw.roll('die', 'd2') - 1\n    while throw.roll('stall', 'd2') == 1:\n"
+        "      pass\nreturn n"
+    )
+    expected = {n: Fraction((n - 1) * (n - 2) // 2, 2**n) for n in range(3, 60)}
+    assert_bounds(rule.odds(budget=10), expected)
+
+
+def test_long_weights_are_rounded_down():
+    rule = rule_of(
+        "for tries in count(1):\n  if throw.roll('die', 'd7') == 7:\n    return tries",
+        "from itertools import count",
+    )
+    expected = {n: Fraction(6, 7) ** (n - 1) / 7 for n in range(1, 250)}
+    with counting() as counted, patch("boonbane.solving.chains.turns._EXACT_BITS", 0):
+        assert_bounds(found := rule.odds(), expected)
+    assert counted.called
+    assert found.chance(10) == expected[10]
+    assert 0 < found.chance(150) < expected[150]
+
+
 def test_a_mean_that_only_late_turns_unsettle_gets_its_caution():
     rule = rule_of(
         "n = 0\nwhile throw.roll('die', 'd1000') == 1:\n  n += 1\nreturn 1 if n < 10 else 10000**n"
@@ -135,6 +183,7 @@ def test_a_count_may_be_given_a_fraction_on_the_way_out():
 
 
 HELPERS = """
+from itertools import count
 def again(throw, depth):
     turns = 0
     while depth > 0:
@@ -169,6 +218,7 @@ GRAMMAR = {
         "while hp > 0:\n  COUNT\n  hp -= DIE\n  STEP\nelse:\n  m += n",
         "while True:\n  COUNT\n  hp -= DIE\n  if hp <= 0:\n    break\n  STEP",
         "while (hp := hp - DIE) > 0:\n  COUNT\n  STEP",
+        "for n in count(2):\n  hp -= DIE\n  if hp <= 0:\n    break\n  STEP",
     ],
     "PLACE": [
         *["LOOP", "LOOP", "LOOP\nhp += 3\nLOOP", "if DIE == 1:\n  LOOP\nelse:\n  LOOP"],
@@ -197,10 +247,10 @@ def test_random_endless_loops_give_what_they_do_with_their_counts_in_their_state
     forms["STEP"] = [it for it in forms["STEP"] if "m" not in it and "n >" not in it]
     forms["TEST"], forms["START"] = ["DIE == 1", "hp == 2"], ["0", "3 * DIE"]
     forms["COUNT"], forms["RESULT"] = ["n += 1", "n -= 2"], ["n", "n, hp"]
-    forms["STEP"].remove("COUNT")
+    forms["STEP"][forms["STEP"].index("COUNT")] = "while DIE == 1:\n  pass"
     bounded = 0
     for seed in range(RULES // 6):
-        rule = rule_of(body := written(RULE, forms, Random(seed)))
+        rule = rule_of(body := written(RULE, forms, Random(seed)), HELPERS)
         with counting() as counted:
             found = rule.odds()
         with solved_by("merging"), patch.object(compiled, "counted_loops", lambda *_: ()):

@@ -9,6 +9,7 @@ from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
+from boonbane.solving.chains.escape import escape_chance
 from boonbane.solving.chains.forecast import Plays
 
 MAX_STEPS = 100_000
@@ -16,7 +17,6 @@ _FIRST_LOOK = 60
 # Finitely many states are solved exactly. So the search for the last state goes on until one of
 # these sizes, or for twice as long as it takes the chance outside to become negligible.
 _STATES_SEARCHED, _MOVES_SEARCHED = 2_000, 20_000
-_MOST_SWEEPS = 300
 _PATHS_FOLLOWED = 8
 
 
@@ -167,20 +167,4 @@ class Chain:
 
     def escape(self) -> float:
         """A bound, in floats, on the chance of ever reaching the frontier."""
-        cut_off = self._cut_off
-        mass = dict.fromkeys(self._found, 0.0)
-        mass[self.start] = in_play = 1.0
-        for sweep in range(1, _MOST_SWEEPS):
-            self._budget.check()
-            for state, row in self.rows.items():
-                here, mass[state] = mass[state], 0.0
-                if here:
-                    denominator = row.denominator
-                    for following, count in row.items():
-                        mass[following] += here * (count / denominator)
-            escaped = sum(mass[state] for state in self.frontier)
-            in_play = sum(mass[state] for state in self.rows)
-            too_slow = sweep > 10 and min(in_play, 1) ** (_MOST_SWEEPS / sweep) > cut_off
-            if escaped > cut_off or escaped + in_play <= cut_off or too_slow:
-                break
-        return escaped + in_play
+        return escape_chance(self.start, self.rows, self.frontier, self._budget)

@@ -26,7 +26,8 @@ _DOUBT = 3
 _FAIRNESS = (1, 2, 4, 8)
 # One play in so many is from the start.
 _PLAYS_A_START = 4
-# The slowest timings are left out, since they may be the collector's or another process's.
+# The slowest timings are left out, and so is a lone one. They may be of a helper that is solved
+# only once, or be the collector's.
 _SHARE_OF_TIMINGS = 0.9
 
 
@@ -103,7 +104,7 @@ class Plays:
     def play_for(self, seconds: float, start: Hashable) -> None:
         budget = self._budget
         deadline, least = budget.spent + seconds, float(budget.cut_off)
-        while self._moves < _MOST_MOVES and budget.spent < deadline:
+        while self._moves < _MOST_MOVES and not self._is_late(deadline):
             budget.check()
             if len(self._ahead) % _PLAYS_A_START and self._waiting:
                 # To reach the state may have been as unlikely as to go on from there.
@@ -122,12 +123,16 @@ class Plays:
             onward = self._timed_row(state) if is_new else self._onward[state]
             if state not in self._done:
                 met.add(state)
-            if not onward.states or (is_new and met and self._budget.spent > deadline):
+            if not onward.states or (is_new and self._is_late(deadline)):
                 break
             state = dice.next_state(onward)
             if dice.fair_share < least:
                 break
         return met
+
+    def _is_late(self, deadline: float) -> bool:
+        """Not while a lone timing waits for a second."""
+        return self._budget.spent > deadline and len(self._times[False]) != 1
 
     def _timed_row(self, state: Hashable) -> _Onward:
         started = perf_counter()
@@ -164,5 +169,5 @@ def _at_least(plays: Iterable[Collection[Hashable]]) -> float:
 
 
 def _usual(seconds: list[float]) -> float:
-    kept = sorted(seconds)[: max(1, int(len(seconds) * _SHARE_OF_TIMINGS))]
+    kept = sorted(seconds)[: int(len(seconds) * _SHARE_OF_TIMINGS)]
     return sum(kept) / len(kept) if kept else 0

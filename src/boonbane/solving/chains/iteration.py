@@ -5,6 +5,7 @@ held as whole numbers that are rounded down, so what reaches each end is a true 
 """
 
 from collections.abc import Hashable, Sequence
+from fractions import Fraction
 
 from boonbane.distributions.weights import Weights
 from boonbane.limits.budget import Budget
@@ -14,12 +15,16 @@ from boonbane.solving.chains.components import Transitions
 _BITS_FOR_ROUNDING = 48
 
 
+def rounding_scale(widest: int, cut_off: Fraction) -> int:
+    """A denominator at which rounding loses next to nothing, where no row has a wider one."""
+    return 1 << (widest * cut_off.denominator).bit_length() + _BITS_FOR_ROUNDING
+
+
 def iterated_ends(
     start: Hashable, rows: Transitions, parts: Sequence[Sequence[Hashable]], budget: Budget
 ) -> Weights[Hashable]:
     """The odds of the states that have no row. It must be possible to leave each component."""
-    widest = max(row.denominator for row in rows.values())
-    whole = 1 << (widest * budget.cut_off.denominator).bit_length() + _BITS_FOR_ROUNDING
+    whole = rounding_scale(max(row.denominator for row in rows.values()), budget.cut_off)
     inflow: dict[Hashable, int] = {start: whole}
     for part in reversed(parts):
         places = {state: place for place, state in enumerate(part)}

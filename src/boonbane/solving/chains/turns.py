@@ -1,6 +1,7 @@
 """Where a chain ends and after how many turns, from a chain whose states hold no count.
 
-All the chance is passed through the same rows once for each turn, as whole numbers.
+All the chance is passed through the same rows once for each turn, as whole numbers. They grow with
+each turn, so where turns are cut off anyway, they are rounded down once they are long.
 """
 
 import itertools
@@ -15,8 +16,16 @@ from flint import fmpz
 from boonbane.distributions.weights import Weights
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
+from boonbane.solving.chains.absorption import absorb
 from boonbane.solving.chains.chain import Chain
-from boonbane.solving.chains.components import Layers, layers_of
+from boonbane.solving.chains.components import (
+    Layers,
+    Transitions,
+    components,
+    has_cycles,
+    layers_of,
+)
+from boonbane.solving.chains.iteration import rounding_scale
 
 # A number of turns, and a state.
 AtTurn: TypeAlias = tuple[int, Hashable]
@@ -24,10 +33,22 @@ _Chances: TypeAlias = dict[int, int]
 
 # Turns that do not matter are followed only until so many states have been gone through.
 _STATES_SEARCHED = 2_000
+# The bits that all the weights of one turn may have before they are rounded.
+_EXACT_BITS = 2**20
+# Each state of a cycle within a turn takes a linear solve.
+_LONGEST_CYCLE = 32
 
 
 class _NextTurn(NamedTuple):
     state: Hashable
+
+
+class _Turn(NamedTuple):
+    """What `ended` in one, out of a denominator that is `factor` times that of the turn before."""
+
+    number: int
+    factor: int
+    ended: _Chances
 
 
 class Turns:
@@ -67,26 +88,29 @@ class Turns:
         A small chain is followed for `least_turns` in any case.
         """
         least_turns = min(least_turns, _STATES_SEARCHED // len(self._moves))
-        finished = list(self._turn_by_turn(entering, cut_off, least_turns))
-        rows = sum(len(ended) for _, ended in finished)
-        self._budget.expect(*estimates.mixing(rows, len(finished) * self._whole.bit_length()))
+        turns = list(self._turn_by_turn(entering, cut_off, least_turns))
+        bits = sum(turn.factor.bit_length() for turn in turns if turn.factor > 1)
+        self._budget.expect(*estimates.mixing(sum(len(turn.ended) for turn in turns), bits))
         ends, counts, scale = [], [], fmpz(1)
-        for turn, ended in reversed(finished):
+        for number, factor, ended in reversed(turns):
             self._budget.check()
-            ends += [(turn, self._states[place]) for place in reversed(ended)]
+            ends += [(number, self._states[place]) for place in reversed(ended)]
             counts += [int(scale * count) for count in reversed(ended.values())]
-            scale *= self._whole
+            scale *= factor
         return Weights(ends[::-1], counts[::-1], entering.denominator * int(scale))
 
     def _turn_by_turn(
         self, entering: Weights[AtTurn], cut_off: Fraction, least_turns: int
-    ) -> Iterator[tuple[int, _Chances]]:
-        """What ends in each turn. Its denominator is `_whole` times that of the turn before."""
+    ) -> Iterator[_Turn]:
         later: dict[int, _Chances] = defaultdict(dict)
         for (turn, state), count in entering.items():
             if self._places.get(state, math.inf) < len(self._moves):
                 later[turn][self._places[state]] = count
         least, out_of = (cut_off * entering.denominator / (len(later) or 1)).as_integer_ratio()
+        longest: float = math.inf
+        if cut_off:
+            exact = 1 << _EXACT_BITS // len(self._moves)
+            longest = max(exact, rounding_scale(max(self._denominators), cut_off))
         scale, playing = 1, self._next
         while later:
             playing.clear()
@@ -95,26 +119,27 @@ class Turns:
                     playing[place] += count * scale
                 if sum(playing.values()) * out_of <= least * scale * (done >= least_turns):
                     break
-                yield turn, self._one_turn()
-                scale *= self._whole
+                factor = self._whole if scale < longest else 1
+                yield _Turn(turn, factor, self._one_turn(factor))
+                scale *= factor
 
-    def _one_turn(self) -> _Chances:
-        moves, denominators, whole = self._moves, self._denominators, self._whole
-        self._layers[0].update({place: count * whole for place, count in self._next.items()})
+    def _one_turn(self, factor: int) -> _Chances:
+        moves, denominators = self._moves, self._denominators
+        self._layers[0].update({place: count * factor for place, count in self._next.items()})
         self._next.clear()
         self._ended.clear()
         for layer in self._layers:
             for place, weight in layer.items():
-                share = weight // denominators[place]
-                for chances, following, count in moves[place]:
-                    chances[following] += share * count
+                if share := weight // denominators[place]:
+                    for chances, following, count in moves[place]:
+                        chances[following] += share * count
             layer.clear()
             self._budget.check()
         return dict(self._ended)
 
 
 def turns_of(chain: Chain, heads: Container[Hashable], budget: Budget) -> Turns | None:
-    """A turn begins at each of the `heads`. None if one can go round a cycle of its own."""
+    """A turn begins at each of the `heads`. None if one has a long cycle of its own."""
     first = [state for state in chain.rows if state in heads]
     rows: dict[Hashable, Weights[Hashable]] = {chain.start: Weights(first, [1] * len(first), 1)}
     renamed = {state: _NextTurn(state) for state in first}
@@ -122,4 +147,25 @@ def turns_of(chain: Chain, heads: Container[Hashable], budget: Budget) -> Turns 
         onward = [*map(renamed.get, row.values, row.values)]
         rows.setdefault(state, Weights(onward, row.counts, row.denominator))
     in_layers = layers_of(chain.start, rows)
+    if in_layers is None and (straight := _without_cycles(chain.start, rows, budget)):
+        in_layers = layers_of(chain.start, straight)
     return Turns(in_layers, chain.ends, budget) if in_layers else None
+
+
+def _without_cycles(start: Hashable, rows: Transitions, budget: Budget) -> Transitions | None:
+    """The rows that are still reached once each state of a cycle leads straight out of it."""
+    cycles = [part for part in components(start, rows) if has_cycles([part], rows)]
+    if max(map(len, cycles)) > _LONGEST_CYCLE:
+        return None
+    cycle_of = {state: part for part in cycles for state in part}
+    straight: dict[Hashable, Weights[Hashable]] = {}
+    waiting = [start]
+    for state in waiting:  # The list grows as the loop finds more.
+        if state in rows and state not in straight:
+            straight[state] = rows[state]
+            if state in cycle_of:
+                within = {each: rows[each] for each in cycle_of[state]}
+                outside = {to for row in within.values() for to in row.values}
+                straight[state] = absorb(state, within, outside, budget).ends
+            waiting += straight[state].values
+    return straight

@@ -10,6 +10,7 @@ from boonbane.rules.throw import Throw
 from boonbane.solving.merging.arguments import arguments_of
 from boonbane.solving.merging.compiled import Program, Variables
 from boonbane.solving.merging.counted_lists import with_lists_as_ranges
+from boonbane.solving.merging.endless_counts import with_counts_as_whiles
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.merging.inlining import with_list_helpers_inlined
 from boonbane.solving.merging.listed_dicts import with_dicts_as_lists
@@ -34,6 +35,7 @@ class Programs:
         self.outlined: list[FunctionType] = []
         # Each gives a body that does the same and is quicker to merge, or None.
         self._rewrites: list[Callable[[FunctionFacts], list[ast.stmt] | None]] = [
+            with_counts_as_whiles,
             with_dicts_as_lists,
             with_lists_as_ranges,
             lambda facts: Outlining(facts, self.outlined).body(),
