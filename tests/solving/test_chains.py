@@ -76,7 +76,7 @@ def test_layers_give_the_ends_that_every_path_does(seed):
     in_layers = layers_of(0, rows)
     for ends in (
         layered_ends(in_layers, Budget()),
-        whole_number_ends(0, rows, in_layers.components(), Budget()),
+        whole_number_ends(0, rows, components(0, rows, in_layers), Budget()),
     ):
         assert {end: Fraction(n, ends.denominator) for end, n in ends.items()} == expected
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import pytest
 
-from boonbane import BoonbaneError, mechanic
+from boonbane import BoonbaneError, LimitError, mechanic
 from boonbane.solving.chains.turns import Turns
 from boonbane.solving.merging import compiled
 from tests.support.grammar import rule_of, written
@@ -170,6 +170,13 @@ def test_a_counted_loop_that_can_get_stuck_says_how_often():
         "while throw.roll('die', f'd{sides}') == 1:\n  n += 1\nreturn n"
     )
     with counting(), pytest.raises(BoonbaneError, match=r"may never end: 25(\.0+)?%"):
+        rule.odds()
+
+
+def test_a_counted_loop_that_only_its_cut_off_dice_leave_is_refused():
+    rule = rule_of("n = 0\nwhile throw.roll('die', 'd6!') > 0:\n  n += 1\nreturn n")
+    fewer_steps = patch("boonbane.solving.chains.turns.MAX_STEPS", 100)
+    with counting(), fewer_steps, pytest.raises(LimitError, match="may never end"):
         rule.odds()
 
 

@@ -12,6 +12,7 @@ import pytest
 from boonbane import BoonbaneError, LimitError, mechanic, odds
 from boonbane.limits import budget
 from boonbane.limits.budget import watching
+from boonbane.solving import calls
 
 
 def refusal(function, **options):
@@ -131,6 +132,12 @@ def test_a_recursion_is_named_with_its_arguments():
     reason = refusal(lambda throw: rounds_fought(throw, 300, 300), budget=2)
     assert place(rounds_fought, "def ") in reason
     assert re.search(r"ours \d+ × theirs \d+", reason)
+    assert "Write it as a while loop" in reason
+
+
+def test_a_recursion_is_named_where_each_call_is_put_off(monkeypatch):
+    monkeypatch.setattr(calls, "_MOST_NESTED", 2)
+    reason = refusal(lambda throw: rounds_fought(throw, 300, 300), budget=1)
     assert "Write it as a while loop" in reason
 
 

@@ -330,12 +330,9 @@ class Calls:
         function = self._refused_in
         if function is None or is_engine_file(function.__code__.co_filename):
             return error
-        problems = self._recursive[id(function.__code__)]
-        if len(problems) < _FEWEST_CALLS_TO_BLAME:
-            return error
         names, freeze = function.__code__.co_varnames, self._search.snapshots.freeze
         calls = []
-        for problem in problems:
+        for problem in self._recursive[id(function.__code__)]:
             call = self._as_call(thaw(problem.key))
             given = *zip(names, call.given, strict=False), *call.named
             calls.append({name: freeze(it) for name, it in given} | {"its depth": problem.depth})
@@ -350,7 +347,7 @@ class Calls:
         code = id(getattr(function, "__code__", None))
         interpreter.scope = Scope(bound, {})
         self._unfinished.add(problem)
-        if is_recursive := self._running[code] > 0 and type(function) is FunctionType:
+        if self._running[code] > 0 and type(function) is FunctionType:
             self._recursive[code].append(problem)
         self._running[code] += 1
         self._nesting, self._depth = self._nesting + 1, self._depth + 1
@@ -365,7 +362,8 @@ class Calls:
             postponed.callers.append(problem)
             raise
         except LimitError as error:
-            if is_recursive and error.code == "over_budget":
+            # A call that was put off is no longer within its callers, but is one of theirs.
+            if len(self._recursive[code]) >= _FEWEST_CALLS_TO_BLAME and error.code == "over_budget":
                 self._refused_in = function
             raise
         finally:

@@ -76,8 +76,7 @@ class LoopGame:
     @cached_property
     def components(self) -> list[list[Hashable]]:
         start, rows = self.chain.start, self.chain.rows
-        in_layers = layers_of(start, rows)
-        return in_layers.components() if in_layers else components(start, rows)
+        return components(start, rows, layers_of(start, rows))
 
     @cached_property
     def ends(self) -> Weights[Hashable]:

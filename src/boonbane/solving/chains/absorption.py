@@ -91,7 +91,7 @@ def chain_ends(
     in_layers = layers_of(start, rows)
     reached = layered_ends(in_layers, budget) if in_layers else None
     if reached is None:
-        parts = in_layers.components() if in_layers else components(start, rows)
+        parts = components(start, rows, in_layers)
         reached = whole_number_ends(start, rows, parts, budget)
     if reached is None:
         is_solvable = not parts or budget.allows(*_cost_of_solving(max(parts, key=len), rows))

@@ -20,6 +20,14 @@ _STATES_SEARCHED, _MOVES_SEARCHED = 2_000, 20_000
 _PATHS_FOLLOWED = 8
 
 
+def too_many_steps() -> LimitError:
+    return LimitError(
+        f"The loop may never end: it still finds new states after {MAX_STEPS:,} steps. "
+        "Give it a last step, or a cap on what grows.",
+        "never_ends",
+    )
+
+
 class Chain:
     """The states that can be reached from `start`, found one step further at a time.
 
@@ -67,11 +75,7 @@ class Chain:
         layer, self.frontier = self.frontier, []
         self.steps += 1
         if self.steps > MAX_STEPS:
-            raise LimitError(
-                f"The loop may never end: it still finds new states after {MAX_STEPS:,} steps. "
-                "Give it a last step, or a cap on what grows.",
-                "never_ends",
-            )
+            raise too_many_steps()
         found, rows, frontier, ended = self._found, self.rows, self.frontier, self._ended
         row_of, is_found = self._known_row if self._known else self._row, found.__contains__
         between_checks = estimates.CHAIN_STATES_A_CHECK

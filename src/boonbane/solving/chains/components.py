@@ -24,10 +24,6 @@ class Layers(NamedTuple):
     onward: list[list[int]]
     layers: list[list[int]]
 
-    def components(self) -> list[list[Hashable]]:
-        """As the function `components` gives them."""
-        return [[self.states[place]] for layer in reversed(self.layers) for place in layer]
-
 
 def layers_of(start: Hashable, rows: Transitions) -> Layers | None:
     """None if there is a cycle. The rows are in the order that they were reached from the start."""
@@ -56,8 +52,12 @@ def layers_of(start: Hashable, rows: Transitions) -> Layers | None:
     return Layers([*places], [*rows.values()], onward, layers) if is_whole else None
 
 
-def components(start: Hashable, rows: Transitions) -> list[list[Hashable]]:
+def components(
+    start: Hashable, rows: Transitions, in_layers: Layers | None = None
+) -> list[list[Hashable]]:
     """Tarjan's components, each after all that it leads to. A chain is too deep to recurse on."""
+    if in_layers:
+        return [[in_layers.states[at]] for layer in reversed(in_layers.layers) for at in layer]
     if start not in rows:
         return []
     order: dict[Hashable, int] = {start: 0}

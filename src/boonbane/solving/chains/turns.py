@@ -17,7 +17,7 @@ from boonbane.distributions.weights import Weights
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.solving.chains.absorption import absorb
-from boonbane.solving.chains.chain import Chain
+from boonbane.solving.chains.chain import MAX_STEPS, Chain, too_many_steps
 from boonbane.solving.chains.components import (
     Layers,
     Transitions,
@@ -33,8 +33,8 @@ _Chances: TypeAlias = dict[int, int]
 
 # Turns that do not matter are followed only until so many states have been gone through.
 _STATES_SEARCHED = 2_000
-# The bits that all the weights of one turn may have before they are rounded.
-_EXACT_BITS = 2**20
+# The bits that one weight, and all those of one turn, may have before they are rounded.
+_EXACT_BITS, _EXACT_BITS_A_TURN = 2**14, 2**20
 # Each state of a cycle within a turn takes a linear solve.
 _LONGEST_CYCLE = 32
 
@@ -109,7 +109,7 @@ class Turns:
         least, out_of = (cut_off * entering.denominator / (len(later) or 1)).as_integer_ratio()
         longest: float = math.inf
         if cut_off:
-            exact = 1 << _EXACT_BITS // len(self._moves)
+            exact = 1 << min(_EXACT_BITS, _EXACT_BITS_A_TURN // len(self._moves))
             longest = max(exact, rounding_scale(max(self._denominators), cut_off))
         scale, playing = 1, self._next
         while later:
@@ -119,6 +119,8 @@ class Turns:
                     playing[place] += count * scale
                 if sum(playing.values()) * out_of <= least * scale * (done >= least_turns):
                     break
+                if done > MAX_STEPS:
+                    raise too_many_steps()
                 factor = self._whole if scale < longest else 1
                 yield _Turn(turn, factor, self._one_turn(factor))
                 scale *= factor

@@ -6,7 +6,7 @@ A state is a tuple: a block, a context, and then a slot for each variable that i
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 from types import CellType, CodeType, FunctionType
@@ -25,7 +25,8 @@ from boonbane.solving.merging.liveness import (
 from boonbane.solving.merging.lowering import DrawStatement, Lowering
 from boonbane.solving.merging.order_flow import OrderFlow, helper_definition
 from boonbane.solving.merging.orders import Orders
-from boonbane.solving.merging.summarised_lists import with_lists_summarised
+from boonbane.solving.merging.rewrites.summarised_lists import with_lists_summarised
+from boonbane.solving.merging.rewrites.unread_totals import with_unread_totals_forgotten
 from boonbane.solving.merging.syntax_trees import (
     RESULT,
     RUNTIME,
@@ -38,8 +39,7 @@ from boonbane.solving.merging.syntax_trees import (
     rewritten,
     runtime,
 )
-from boonbane.solving.merging.turn_counters import counted_loops, with_last_words_set_apart
-from boonbane.solving.merging.unread_totals import with_unread_totals_forgotten
+from boonbane.solving.merging.turn_counters import counted_loops, with_exits_set_apart
 from boonbane.solving.states.layouts import Unset, Value
 from boonbane.solving.states.source import Definition, future_flags
 
@@ -122,7 +122,7 @@ class Program:
         body = lowering.statements(self._with_plain_super(facts.body))
         if not for_strategy:  # A strategy shows the variables as they are.
             body = with_lists_summarised(body, facts, lowering)
-            body = with_last_words_set_apart(with_unread_totals_forgotten(body, facts))
+            body = with_exits_set_apart(with_unread_totals_forgotten(body, facts))
         self._orders = (
             Orders(facts, body, None)
             if for_policy
@@ -153,12 +153,8 @@ class Program:
         for source in split.blocks:
             blocks[source].repeat = self._repeat(source, blocks[source])
         self.counts_turns = False
-        seen = facts.cells | facts.globals | self._shown
-        for loop in counted_loops(split.blocks, seen) if not for_strategy else ():
-            head, self.counts_turns = blocks[loop.head], True
-            head.counters, head.turn = loop.counters, {blocks[it] for it in loop.within}
-            for block in head, *{way.target for it in head.turn for way in it.exits} - {*head.turn}:
-                block.is_boundary = True
+        if not for_strategy:
+            self._mark_counted_loops(split.blocks, blocks)
         ways_in = Counter(way.target for block in blocks.values() for way in block.exits)
         for source, use in uses.items():
             blocks[source].only_widens = self._only_widens(blocks[source], use, ways_in)
@@ -176,6 +172,15 @@ class Program:
         return re.sub(
             r"\$\d+", lambda it: self.label(it[0]) if it[0] in self.labels else "…", words
         )
+
+    def _mark_counted_loops(
+        self, sources: Sequence[BlockSource], blocks: Mapping[BlockSource, Block]
+    ) -> None:
+        for loop in counted_loops(sources, self._facts.cells | self._facts.globals | self._shown):
+            head, self.counts_turns = blocks[loop.head], True
+            head.counters, head.turn = loop.counters, {blocks[it] for it in loop.within}
+            for block in head, *{way.target for it in head.turn for way in it.exits} - {*head.turn}:
+                block.is_boundary = True
 
     def _with_plain_super(self, body: list[ast.stmt]) -> list[ast.stmt]:
         """A block's first argument is not `self`, which a bare `super()` would take."""

@@ -1,12 +1,12 @@
 """Solves a loop that counts its turns, with its counters at 0 as each turn begins.
 
 The states before the loop are solved as far as its head, and those after it from where it is left,
-with the turns added to the counters again.
+with the turns added to the counters again. No step may have a choice.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, TypeAlias, cast
 
 from boonbane.distributions.weights import Weights, mix
 from boonbane.solving.chains.absorption import loop_ends
@@ -17,6 +17,9 @@ from boonbane.solving.explorer import DEEP
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import Block, State
 from boonbane.solving.search import Search
+
+# A number for each of a loop's counters.
+_Counts: TypeAlias = tuple[int, ...]
 
 
 class NotCountedError(Exception):
@@ -33,112 +36,112 @@ class SolveFrom(Protocol):
     ) -> Game: ...
 
 
-class CountedTurns:
-    """States go by their `numbers`, which are their places in `states`. No step has a choice."""
+class NumberedStates(NamedTuple):
+    """The states of one call, which go by their numbers, and the means to solve a chain of them."""
 
+    state: Callable[[Hashable], State]
+    number: Callable[[State], Hashable]
+    step: Callable[[Hashable], Game]
+    ended: Callable[[Hashable], bool]
+    solve_from: SolveFrom
+
+    def block(self, number: Hashable) -> Block:
+        return cast("Block", self.state(number)[0])
+
+
+def past_counted_loops(
+    starts: Weights[Hashable], states: NumberedStates, search: Search
+) -> Weights[Hashable]:
+    """The ends of a call of a function that has such loops."""
+
+    def stops(number: Hashable) -> bool:
+        return states.ended(number) or (type(number) is int and bool(states.block(number).counters))
+
+    reached = cast("Weights[Hashable]", states.solve_from(starts, states.step, stops))
+    head = next((states.block(it) for it in reached.values if not states.ended(it)), None)
+    if head is None:
+        return reached
+    entering, others = reached.split(lambda number: states.block(number) is head)
+    left = _CountedLoop(head, entering, states, search).left()
+    return past_counted_loops(mix([(1, left), (1, others)], 1), states, search)
+
+
+class _CountedLoop:
     def __init__(
-        self,
-        search: Search,
-        states: Sequence[State],
-        numbers: Callable[[State], Hashable],
-        step: Callable[[Hashable], Game],
-        solve_from: SolveFrom,
+        self, head: Block, entering: Weights[Hashable], states: NumberedStates, search: Search
     ) -> None:
-        self._search, self._states, self._number_of = search, states, numbers
-        self._step, self._solve_from = step, solve_from
+        self._head, self._entering, self._states, self._search = head, entering, states, search
+        # Each state that has been met at the head, and the same with its counters at 0.
+        self._from_zero: dict[Hashable, Hashable] = {}
+        self._seen: set[Hashable] = set()
+        self._added: _Counts | None = None
 
-    def past_all(
-        self, starts: Weights[Hashable], ended: Callable[[Hashable], bool]
-    ) -> Weights[Hashable]:
-        """The ends, from these states of a function that has such loops."""
+    def left(self) -> Weights[Hashable]:
+        """The states in which the loop is left."""
+        starts = self._entering.map(self._at_zero)
+        left = self._states.solve_from(starts, self._step, self._is_left, self._ends_of)
+        return cast("Weights[Hashable]", left)
 
-        def stops(number: Hashable) -> bool:
-            return ended(number) or (type(number) is int and bool(self._block(number).counters))
-
-        while True:
-            reached = cast("Weights[Hashable]", self._solve_from(starts, self._step, stops))
-            first = next((it for it in reached.values if not ended(it)), None)
-            if first is None:
-                return reached
-            head = self._block(first)
-            entering, others = reached.split(lambda it, head=head: self._block(it) is head)  # type: ignore[misc]
-            starts = mix([(1, self._past(head, entering, ended)), (1, others)], 1)
-
-    def _block(self, number: Hashable) -> Block:
-        return cast("Block", self._states[cast("int", number)][0])
-
-    def _counts(self, number: Hashable, head: Block) -> tuple[int, ...]:
-        state = self._states[cast("int", number)]
+    def _counts(self, number: Hashable) -> _Counts:
+        state, head = self._states.state(number), self._head
         counts = tuple([state[head.places[name]] for name in head.counters])
         if {*map(type, counts)} != {int}:
             raise NotCountedError
         return counts
 
-    def _with_more(self, number: Hashable, head: Block, more: Sequence[int]) -> Hashable:
-        slots = list(self._states[cast("int", number)])
-        for name, amount in zip(head.counters, more, strict=True):
+    def _with_more(self, number: Hashable, more: Sequence[int]) -> Hashable:
+        slots = list(self._states.state(number))
+        for name, amount in zip(self._head.counters, more, strict=True):
             if place := slots[0].places.get(name):
                 slots[place] += amount
-        return self._number_of(tuple(slots))
+        return self._states.number(tuple(slots))
 
-    def _past(
-        self, head: Block, entering: Weights[Hashable], ended: Callable[[Hashable], bool]
-    ) -> Weights[Hashable]:
-        """The states in which the loop is left."""
-        heads: set[Hashable] = set()
-        each_turn: set[tuple[int, ...]] = set()
-        known: dict[Hashable, Hashable] = {}
+    def _at_zero(self, number: Hashable) -> Hashable:
+        self._from_zero[number] = self._with_more(number, [-it for it in self._counts(number)])
+        return self._from_zero[number]
 
-        def from_zero(number: Hashable) -> Hashable:
-            first = self._with_more(number, head, [-it for it in self._counts(number, head)])
-            heads.add(first)
-            return first
+    def _step(self, number: Hashable) -> Game:
+        row = cast("Weights[Hashable]", self._states.step(number))
+        for following in {*row.values} - self._seen:
+            self._seen.add(following)
+            if self._states.block(following) is self._head:
+                self._added = self._added or self._counts(following)
+                if self._counts(following) != self._added:
+                    raise NotCountedError
+                self._at_zero(following)
+        onward = [*map(self._from_zero.get, row.values, row.values)]
+        return Weights(onward, row.counts, row.denominator)
 
-        def onward(number: Hashable) -> Hashable:
-            if number not in known:
-                known[number] = number
-                if self._block(number) is head:
-                    each_turn.add(self._counts(number, head))
-                    if len(each_turn) > 1:
-                        raise NotCountedError
-                    known[number] = from_zero(number)
-            return known[number]
+    def _is_left(self, number: Hashable) -> bool:
+        states = self._states
+        return type(number) is int and (
+            states.ended(number) or states.block(number) not in self._head.turn
+        )
 
-        def step(number: Hashable) -> Game:
-            row = cast("Weights[Hashable]", self._step(number))
-            return Weights([*map(onward, row.values)], row.counts, row.denominator)
+    def _ends_of(self, chain: Chain) -> Weights[Hashable]:
+        budget, parts = self._search.budget, components(chain.start, chain.rows)
+        if any(is_trap(part, chain.rows) for part in parts):
+            # This refuses it, with the chance that it never ends.
+            loop_ends(chain, chain.rows, self._search.explorer.name, budget)
+        turns = turns_of(chain, {*self._from_zero.values()}, budget)
+        if turns is None:
+            raise NotCountedError
+        cut_off, left = budget.cut_off * has_cycles(parts, chain.rows), []
+        for first, entering in self._by_first_counts().items():
+            ends = turns.ends(Weights.of(entering, self._entering.denominator), cut_off, DEEP)
+            numbers = [self._with_more(it, self._after(turn, first)) for turn, it in ends.values]
+            left.append((1, Weights(numbers, ends.counts, ends.denominator)))
+        return mix(left, 1).reduced()
 
-        def is_left(number: Hashable) -> bool:
-            return type(number) is int and (ended(number) or self._block(number) not in head.turn)
+    def _by_first_counts(self) -> dict[_Counts, dict[AtTurn, int]]:
+        """Counts that differ by whole turns are taken as one, which enters at different turns."""
+        groups: dict[_Counts, dict[AtTurn, int]] = defaultdict(dict)
+        for number, weight in self._entering.items():
+            counts = self._counts(number)
+            turn = counts[0] // self._added[0] if self._added and self._added[0] else 0
+            groups[self._after(-turn, counts)][turn, self._from_zero[number]] = weight
+        return groups
 
-        def ends_of(chain: Chain) -> Weights[Hashable]:
-            (added,) = each_turn or [(1,) * len(head.counters)]
-            # Counts that differ by whole turns are one count that enters at different turns.
-            groups: dict[tuple[int, ...], dict[AtTurn, int]] = defaultdict(dict)
-            for number, weight in entering.items():
-                counts = self._counts(number, head)
-                turn = counts[0] // added[0] if added[0] else 0
-                groups[_after(-turn, added, counts)][turn, from_zero(number)] = weight
-            budget, parts = self._search.budget, components(chain.start, chain.rows)
-            if any(is_trap(part, chain.rows) for part in parts):
-                loop_ends(chain, chain.rows, self._search.explorer.name, budget)
-            turns = turns_of(chain, heads, budget)
-            if turns is None:
-                raise NotCountedError
-            cut_off = budget.cut_off * has_cycles(parts, chain.rows)
-            left = []
-            for first, group in groups.items():
-                ends = turns.ends(Weights.of(group, entering.denominator), cut_off, DEEP)
-                more = {turn: _after(turn, added, first) for turn, _ in ends.values}
-                numbers = [
-                    self._with_more(number, head, more[turn]) for turn, number in ends.values
-                ]
-                left.append((1, Weights(numbers, ends.counts, ends.denominator)))
-            return mix(left, 1).reduced()
-
-        left = self._solve_from(entering.map(from_zero), step, is_left, ends_of)
-        return cast("Weights[Hashable]", left)
-
-
-def _after(turns: int, added: Sequence[int], counts: Sequence[int]) -> tuple[int, ...]:
-    return tuple([count + turns * each for count, each in zip(counts, added, strict=True)])
+    def _after(self, turns: int, counts: _Counts) -> _Counts:
+        added = self._added or [0] * len(counts)
+        return tuple([count + turns * each for count, each in zip(counts, added, strict=True)])

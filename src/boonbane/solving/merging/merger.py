@@ -23,7 +23,11 @@ from boonbane.solving.merging.compiled import (
     Variables,
     inputs_of,
 )
-from boonbane.solving.merging.counted_turns import CountedTurns, NotCountedError
+from boonbane.solving.merging.counted_turns import (
+    NotCountedError,
+    NumberedStates,
+    past_counted_loops,
+)
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
@@ -110,9 +114,11 @@ class Merger:
                 raise NotCountedError
             return game
 
-        turns = CountedTurns(self._search, self._states, self._number_of, step, self._solve_from)
+        states = NumberedStates(self._state, self._number_of, step, ended, self._solve_from)
         try:
-            return turns.past_all(starts, ended) if program.counts_turns else None
+            return (
+                past_counted_loops(starts, states, self._search) if program.counts_turns else None
+            )
         except NotCountedError:
             program.counts_turns = False
             return None

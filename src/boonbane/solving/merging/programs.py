@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from boonbane.rules.throw import Throw
 from boonbane.solving.merging.arguments import arguments_of
 from boonbane.solving.merging.compiled import Program, Variables
-from boonbane.solving.merging.counted_lists import with_lists_as_ranges
-from boonbane.solving.merging.endless_counts import with_counts_as_whiles
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
-from boonbane.solving.merging.inlining import with_list_helpers_inlined
-from boonbane.solving.merging.listed_dicts import with_dicts_as_lists
 from boonbane.solving.merging.order_flow import helper_definition
-from boonbane.solving.merging.outlining import Outlining
+from boonbane.solving.merging.rewrites.counted_lists import with_lists_as_ranges
+from boonbane.solving.merging.rewrites.endless_counts import with_counts_as_whiles
+from boonbane.solving.merging.rewrites.inlining import with_list_helpers_inlined
+from boonbane.solving.merging.rewrites.listed_dicts import with_dicts_as_lists
+from boonbane.solving.merging.rewrites.outlining import Outlining
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.source import Definition, definition_of, visible_value

@@ -11,7 +11,8 @@ from numbers import Number, Rational, Real
 from typing import Literal, NamedTuple, NoReturn, TypeAlias
 
 from boonbane.dice.values import is_numpy_scalar, without_numpy
-from boonbane.solving.merging import cursors, summary_steps
+from boonbane.solving.merging import cursors
+from boonbane.solving.merging.rewrites import summary_steps
 from boonbane.solving.raised import Failed
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.layouts import Unset, Value

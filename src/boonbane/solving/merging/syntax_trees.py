@@ -31,6 +31,10 @@ def call(function: ast.expr, *arguments: ast.expr) -> ast.Call:
     return ast.Call(function, list(arguments), [])
 
 
+def method_call(owner: str, name: str, *arguments: ast.expr) -> ast.stmt:
+    return ast.Expr(call(ast.Attribute(load(owner), name, ast.Load()), *arguments))
+
+
 def runtime(name: str) -> ast.Attribute:
     """A member of the `Runtime` that each block is given."""
     return ast.Attribute(load(RUNTIME), name, ast.Load())

@@ -28,7 +28,7 @@ class CountedLoop(NamedTuple):
     counters: tuple[str, ...]
 
 
-def with_last_words_set_apart(
+def with_exits_set_apart(
     body: Sequence[ast.stmt], counters: Collection[str] | None = None
 ) -> list[ast.stmt]:
     """Start a block where a loop is sure to be left and its count is read, as by `return turns`.
@@ -41,7 +41,7 @@ def with_last_words_set_apart(
         if isinstance(node, ast.For | ast.While) and own is None:
             own = _added_each_turn(node.body) if isinstance(node, ast.While) else ()
         if isinstance(node, ast.If) or (isinstance(node, ast.For | ast.While) and has_draws(node)):
-            parts = [with_last_words_set_apart(part, own) for part in (node.body, node.orelse)]
+            parts = [with_exits_set_apart(part, own) for part in (node.body, node.orelse)]
             suite.append(changed(node, body=parts[0], orelse=parts[1]))
         else:
             suite.append(node)

@@ -10,9 +10,9 @@ from itertools import pairwise
 from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.plain_expressions import PlainExpressions
 from boonbane.solving.merging.syntax_trees import (
-    call,
     load,
     mentions_in,
+    method_call,
     name_bound_by,
     own_nodes,
     rewritten,
@@ -64,10 +64,9 @@ def _appended(name: str, key: str, loop: ast.For, facts: FunctionFacts) -> dict[
         return {}
     for node in loop.body:
         match node:
-            case ast.Assign([ast.Subscript(ast.Name() as owner, ast.Name(place))], value):
-                if (owner.id, place) == (name, key):
-                    added = call(ast.Attribute(owner, "append", ast.Load()), value)
-                    return {node: ast.copy_location(ast.Expr(added), node)}
+            case ast.Assign([ast.Subscript(ast.Name(owner), ast.Name(place))], value):
+                if (owner, place) == (name, key):
+                    return {node: ast.copy_location(method_call(name, "append", value), node)}
     return {}
 
 

@@ -11,8 +11,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.list_readings import LENGTH, TRUTH, ListReading, ListReadings, Summary
 from boonbane.solving.merging.lowering import Lowering
+from boonbane.solving.merging.rewrites.list_readings import (
+    LENGTH,
+    TRUTH,
+    ListReading,
+    ListReadings,
+    Summary,
+)
 from boonbane.solving.merging.syntax_trees import (
     assign,
     inner_scopes,

@@ -9,10 +9,10 @@ from functools import cached_property
 from types import FunctionType
 
 from boonbane.solving.merging.function_facts import FunctionFacts, Outlined
-from boonbane.solving.merging.inlining import list_helper
 from boonbane.solving.merging.liveness import Uses
 from boonbane.solving.merging.orders import Orders
 from boonbane.solving.merging.plain_expressions import PlainExpressions
+from boonbane.solving.merging.rewrites.inlining import list_helper
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
@@ -88,9 +88,9 @@ class Outlining:
         match node:
             case ast.Call(ast.Attribute(first, "count")) | ast.Subscript(first):
                 pass
-            case ast.Call(function, [first, *_]) if self._plain.calls(
-                node, len
-            ) or self._facts.is_consumer(function):
+            case ast.Call(function, [first, *_]) if self._facts.is_consumer(function):
+                pass
+            case ast.Call(_, [first]) if self._plain.calls(node, len):
                 pass
             case ast.ListComp() | ast.GeneratorExp() | ast.SetComp():
                 first = node.generators[0].iter

@@ -6,7 +6,7 @@
 import ast
 
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.list_readings import LENGTH, TRUTH, ListReadings
+from boonbane.solving.merging.rewrites.list_readings import LENGTH, TRUTH, ListReadings
 from boonbane.solving.merging.syntax_trees import call, changed, load, own_nodes, rewritten
 
 

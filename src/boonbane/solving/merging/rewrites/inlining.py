@@ -12,10 +12,10 @@ from typing import NamedTuple, cast
 
 from boonbane.solving.merging.arguments import arguments_of
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
-from boonbane.solving.merging.list_readings import ListReadings
 from boonbane.solving.merging.liveness import Uses
 from boonbane.solving.merging.order_flow import helper_definition
 from boonbane.solving.merging.orders import Orders
+from boonbane.solving.merging.rewrites.list_readings import ListReadings
 from boonbane.solving.merging.syntax_trees import (
     assign,
     changed,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.plain_expressions import PlainExpressions
-from boonbane.solving.merging.summary_steps import is_plain
+from boonbane.solving.merging.rewrites.summary_steps import is_plain
 from boonbane.solving.merging.syntax_trees import (
     RUNTIME,
     assign,
