@@ -180,6 +180,10 @@ def test_random_is_refused_though_only_one_roll_in_400_uses_it(before, chance):
         ("from os import urandom", "any(urandom(8))", "os.urandom"),
         ("import numpy as np", "np.random.random()", "numpy.random"),
         ("from numpy.random import default_rng\nown = default_rng()", "own.random()", "numpy"),
+        ("from uuid import uuid4", "uuid4().int", "uuid4"),
+        ("import time", "time.time()", "the clock"),
+        ("from time import monotonic", "monotonic()", "the clock"),
+        ("from datetime import date", "date.today().day", "the clock"),
     ],
 )
 def test_chance_that_cannot_be_watched_gets_a_caution(before, chance, source):

@@ -75,6 +75,31 @@ def test_a_pool_may_botch_on_a_one_if_it_has_no_hit():
     assert rule.odds(budget=5).distribution() == expected
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "rolls = throw.faces('pool', '40d10')\n"
+        "return sum(it >= 7 for it in rolls) + rolls.count(10)",
+        "dice = 40 @ d(10)\n"
+        "return sum(1 + (it == 10) for it in throw.faces('pool', dice) if it > 6)",
+    ],
+)
+def test_the_faces_of_a_large_pool_may_be_counted(body):
+    found = rule_of(body, "from boonbane import d").odds(budget=5)
+    assert found.distribution() == odds(40 @ d([0] * 6 + [1, 1, 1, 2])).distribution()
+
+
+def test_a_roll_goes_on_from_the_faces_of_a_large_pool():
+    rule = rule_of(
+        "hits = sum(it >= 5 for it in throw.faces('pool', '20d6'))\n"
+        "if throw.choose('push', (False, True)):\n"
+        "  hits += sum(it >= 5 for it in throw.faces('more', f'{20 - hits}d6'))\nreturn hits"
+    )
+    waiting = rule.roll(faces=[6, 5] + [1] * 18, wait=True)
+    expected = {2 + n: chance for n, chance in binomial(18, Fraction(1, 3)).items()}
+    assert waiting.leads_to(True).distribution() == expected
+
+
 def test_a_helper_may_fill_its_list_by_hand():
     found = rule_of("return sum(exploding(throw, 20))", POOLS).odds(budget=5)
     assert found.distribution() == odds((20 @ d(6)).explode(limit=1)).distribution()
@@ -188,7 +213,9 @@ GRAMMAR = {
         "swapped",
         "early",
     ],
+    "POOL": ["'2d2'", "'2d2'", "f'{n}d2'", "'2d2kh1'", "'2d3'", "('d2', 'd2')", "'d2+d2'"],
     "MADE": [
+        *["throw.faces('pool', POOL)"] * 3,
         *["HELPER(throw, ARG)", "HELPER(throw, ARG)", "HELPER(n=ARG, throw=throw)", "plain(throw)"],
         *["filled(throw, least=ARG, n=ARG)", "[DIE for _ in range(ARG)]", "plain(throw, *[ARG])"],
         *["[face for face in MADE if face > 1]", "[n for n in plain(throw, n)]"],
@@ -205,6 +232,7 @@ GRAMMAR = {
     ],
     "READ": [
         *["sum(rolls)", "len(rolls)", "len(rolls)", "(not rolls)", "rolls.count(2)", "rolls[0]"],
+        *["rolls[-1]", "sum(1e16 * (face - 2) + 1 for face in rolls)", "(2 in rolls)"],
         *["sum(DIE for _ in rolls)", "sum(face for face in rolls)", "(lambda: len(rolls))()"],
     ],
     "NAMES": ["Keys", "Keys", "Twice", "range(2)", "(1, True)", "['a', 'b']", "('a', 'a')"],

@@ -26,6 +26,7 @@ _SETTINGS = {
         (estimates, "RUNS_WORTH_MERGING", 0),
         (estimates, "RUNS_OF_A_SMALL_CALL", 0),
         (estimates, "SHARE_FOR_MERGING", inf),
+        (estimates, "POOLS_WORTH_SPLITTING", 2),
         (repeats, "FEWEST_TURNS", 2),
     ],
     # The smallest calls are replayed, and the others are given up half-way and merged.

@@ -89,9 +89,9 @@ class FunctionFacts:
         is_read_only: bool = False,
         body: list[ast.stmt] | None = None,
     ) -> None:
-        """A `body` is one that does the same as the definition's own, and takes its place."""
         code = function.__code__
         self.function, self.is_read_only = function, is_read_only
+        self._given = function, definition, throws, carriers, watched
         if isinstance(definition, ast.Lambda):
             self.body = body or [ast.copy_location(ast.Return(definition.body), definition.body)]
         else:
@@ -114,6 +114,12 @@ class FunctionFacts:
         self._find_carriers()
         self._draws: dict[ast.AST, bool] = {}
         self.loaded = names_loaded(*self.body)
+
+    def with_body(self, body: list[ast.stmt] | None) -> "FunctionFacts":
+        """Those of the function with another body that does the same, if one is given."""
+        return (
+            FunctionFacts(*self._given, is_read_only=self.is_read_only, body=body) if body else self
+        )
 
     def is_unused(self, name: str) -> bool:
         """Whether nothing ever looks at the variable's value."""

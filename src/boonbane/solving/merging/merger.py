@@ -32,6 +32,7 @@ from boonbane.solving.merging.cursors import AFTER_ONE_TURN
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
 from boonbane.solving.merging.factors import variable_factors
+from boonbane.solving.merging.large_pools import different_pools
 from boonbane.solving.merging.runtime import HelperCall, Runtime
 from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
 from boonbane.solving.merging.syntax_trees import RESULT
@@ -70,7 +71,7 @@ class _Numbers(dict[State, int]):
 class Merger:
     def __init__(self, search: Search, call_helper: HelperCall, outlined: Sequence[object]) -> None:
         self._search = search
-        self._runtime = Runtime(call_helper, search.explorer.interrupt, outlined)
+        self._runtime = Runtime(call_helper, search, outlined)
         self._states: list[State] = []
         self._numbers = _Numbers(self._settled)
         self._number_of: Callable[[Value], Hashable] = self._numbers.__getitem__
@@ -325,7 +326,7 @@ class Merger:
                 raise
             block = state[0]
             name = block.live[repeat.lists[0] - FIRST_SLOT]
-            pools = repeats.different_pools(len(each), state[repeat.cursor])
+            pools = different_pools(len(each), state[repeat.cursor])
             factor = Factor(block.program.label(name), pools, [])
             raise TooLargeError(error, [factor], (block.program.file, block.line)) from None
 

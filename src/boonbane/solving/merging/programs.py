@@ -1,8 +1,6 @@
 """The program of each function that a search meets, made when it is first needed."""
 
-import ast
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import TYPE_CHECKING
 
@@ -11,11 +9,7 @@ from boonbane.solving.merging.arguments import arguments_of
 from boonbane.solving.merging.compiled import Program, Variables
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.merging.order_flow import helper_definition
-from boonbane.solving.merging.rewrites.counted_lists import with_lists_as_ranges
-from boonbane.solving.merging.rewrites.endless_counts import with_counts_as_whiles
-from boonbane.solving.merging.rewrites.inlining import with_list_helpers_inlined
-from boonbane.solving.merging.rewrites.listed_dicts import with_dicts_as_lists
-from boonbane.solving.merging.rewrites.outlining import Outlining
+from boonbane.solving.merging.rewrites.all_rewrites import after_rewrites
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.source import Definition, definition_of, visible_value
@@ -33,14 +27,6 @@ class Programs:
         self._definitions: dict[int, tuple[FunctionType, Definition | None, str | None]] = {}
         self._programs: dict[tuple[int, int, bool], Program] = {}
         self.outlined: list[FunctionType] = []
-        # Each gives a body that does the same and is quicker to merge, or None.
-        self._rewrites: list[Callable[[FunctionFacts], list[ast.stmt] | None]] = [
-            with_counts_as_whiles,
-            with_dicts_as_lists,
-            with_lists_as_ranges,
-            lambda facts: Outlining(facts, self.outlined).body(),
-            with_list_helpers_inlined,
-        ]
 
     def is_helper(self, function: object) -> bool:
         """Whether it is code of the rule's own, and neither the throw's nor built in."""
@@ -93,22 +79,14 @@ class Programs:
         throw = search.interpreter.throw
         carriers = [name for name, value in values.items() if search.snapshots.holds(value, throw)]
         watched, is_read_only = search.findings.variables, bool(search.environment.is_read_only)
-        facts_of = partial(
-            FunctionFacts,
-            function,
-            definition,
-            throws,
-            carriers,
-            watched,
-            is_read_only=is_read_only,
+        facts = FunctionFacts(
+            function, definition, throws, carriers, watched, is_read_only=is_read_only
         )
-        facts = facts_of()
         for_policy, for_strategy = search.interpreter.records, search.findings.names_choices
         try:
             # A policy and a strategy see the variables as they are written.
             if helper_definition(function) and not (for_policy or for_strategy):
-                for rewrite in self._rewrites:
-                    facts = facts_of(body=body) if (body := rewrite(facts)) else facts
+                facts = after_rewrites(facts, self.outlined)
             return Program(
                 facts,
                 definition,

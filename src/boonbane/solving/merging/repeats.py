@@ -13,13 +13,12 @@ from boonbane.solving.dice.sums import repeated
 from boonbane.solving.dice.weight_tables import mapped
 from boonbane.solving.merging.compiled import Repeat, State
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN, ONE_TURN
+from boonbane.solving.merging.large_pools import different_pools
 from boonbane.solving.merging.slots import Shared, freeze_slots
 from boonbane.solving.states.snapshots import Snapshot, Snapshots, thaw
 
 # Fewer turns are as quickly taken one by one.
 FEWEST_TURNS = 4
-# Choosing more than this many only makes a hopeless count larger, and slow to work out.
-_MOST_CHOSEN = 40
 
 
 def lone_turn(state: State, repeat: Repeat, snapshots: Snapshots) -> State | None:
@@ -61,11 +60,6 @@ def gains(turn: State, ends: Weights[State], repeat: Repeat) -> Weights[tuple[in
     if any({*map(type, each)} - {int} or len(each) != len(changing) for each in added):
         return None
     return Weights(added, ends.counts, ends.denominator)
-
-
-def different_pools(faces: int, dice: int) -> int:
-    """How many ways so many like dice can fall, order aside, or else a hopeless number."""
-    return math.comb(faces + dice - 1, min(dice, faces - 1, _MOST_CHOSEN))
 
 
 def after_all_turns(

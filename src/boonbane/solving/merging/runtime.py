@@ -8,12 +8,14 @@ from fractions import Fraction
 from functools import partialmethod
 from math import isfinite
 from numbers import Number, Rational, Real
-from typing import Literal, NamedTuple, NoReturn, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from boonbane.dice.values import is_numpy_scalar, without_numpy
 from boonbane.solving.merging import cursors
+from boonbane.solving.merging.large_pools import large_pool
 from boonbane.solving.merging.rewrites import summary_steps
 from boonbane.solving.raised import Failed
+from boonbane.solving.search import Search
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.layouts import Unset, Value
 
@@ -80,13 +82,8 @@ class Runtime:
     add_at_end = staticmethod(summary_steps.add_at_end)
     add_by_rank = staticmethod(summary_steps.add_by_rank)
 
-    def __init__(
-        self,
-        call_helper: HelperCall,
-        interrupt: Callable[[BaseException], NoReturn],
-        outlined: Sequence[object],
-    ) -> None:
-        self._call_helper, self._interrupt, self.outlined = call_helper, interrupt, outlined
+    def __init__(self, call_helper: HelperCall, search: Search, outlined: Sequence[object]) -> None:
+        self._call_helper, self._search, self.outlined = call_helper, search, outlined
         self.is_resuming = False
         self.resuming: object = None
 
@@ -105,13 +102,18 @@ class Runtime:
     resumable_call = partialmethod(_call, "and return")
     tail_call = partialmethod(_call, "for good")
 
+    def die_and_size(self, dice: object) -> tuple[object, int]:
+        """The size is 0 if the pool is to be listed, as when a real roll has given its faces."""
+        return (None if self._search.history else large_pool(dice)) or (None, 0)
+
     def add_unread(self, total: Value, term: Value, operation: str) -> object:
         is_forgotten, add = type(total) is _Forgotten, getattr(operator, operation)
         total, plain = total.zero if is_forgotten else total, without_numpy(term)
         if type(total) in _CAN_BE_FORGOTTEN and type(plain) in _CAN_BE_FORGOTTEN:
             return _Forgotten(type(add(total, plain))())
         if is_forgotten:  # The term's own code would be given the total.
-            self._interrupt(EnvironmentChanged(f"a {type(term).__name__} is added to a total"))
+            why = f"a {type(term).__name__} is added to a total"
+            self._search.explorer.interrupt(EnvironmentChanged(why))
         return add(total, term)
 
     @staticmethod

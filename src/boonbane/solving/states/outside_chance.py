@@ -13,6 +13,9 @@ _STATELESS = {
     ("posix", "urandom"): "os.urandom",
     ("nt", "urandom"): "os.urandom",
     ("numpy", "random"): "numpy.random",
+    ("uuid", "uuid4"): "uuid4",
+    ("time", "time"): "the clock",
+    **{("datetime", name): "the clock" for name in ("now", "today", "utcnow")},
 }
 
 

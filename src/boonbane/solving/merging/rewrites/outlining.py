@@ -13,6 +13,7 @@ from boonbane.solving.merging.liveness import Uses
 from boonbane.solving.merging.orders import Orders
 from boonbane.solving.merging.plain_expressions import PlainExpressions
 from boonbane.solving.merging.rewrites.inlining import list_helper
+from boonbane.solving.merging.rewrites.split_pools import may_be_split
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
@@ -57,7 +58,8 @@ class Outlining:
         *_, source = sources = [node, *self._worked_out_first(node)]
         if not self._gives_one_value(node):
             return None
-        if len(sources) > 1 and list_helper(source, self._facts):
+        is_list = list_helper(source, self._facts) or may_be_split(source, self._facts)
+        if len(sources) > 1 and is_list:
             read = rewritten(node, lambda it: load(_LIST) if it is source else None)
             body = [assign(_LIST, source), ast.Return(read)]
         elif in_loop and any(self._rolls_for_each(it) for it in sources):
