@@ -236,6 +236,42 @@ GRAMMAR = {
 RULE = "hp, m = 3, 0\nn = START\nPLACE\nreturn repr((RESULT))"
 
 
+# In each of these a step reads the count, or adds to it, in a way that is easily missed.
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while hp > 0:\n  n += 1\n  hp -= DIE\n  if hp == 2:\n    n += 1",
+        "while hp > 0:\n  n += 1\n  hp -= DIE\n  lazy = iter([hp])\nn *= 3\nn += DIE + next(lazy)",
+    ],
+)
+def test_a_count_keeps_whatever_shows(loop):
+    rule = rule_of(written(f"hp, n = 3, 5\n{loop}\nreturn n", GRAMMAR, Random(0)))
+    with solved_by("merging"):
+        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+
+
+def test_a_count_may_be_read_by_the_first_draw_after_its_loop():
+    rule = rule_of(
+        "n = 0\nwhile True:\n  n += 1\n  if throw.roll('stop', 'd2') == 1:\n    break\n"
+        "  throw.roll('other', 'd2')\nn *= 2 * throw.roll('sign', 'd2') - 3\nreturn n"
+    )
+    with counting() as counted:
+        assert_bounds(rule.odds(), {n: Fraction(1, 2 ** (abs(n) + 1)) for n in (-9, -2, 1, 7)})
+    assert counted.called
+
+
+def test_a_counted_loop_may_call_its_own_function():
+    rule = rule_of(
+        "return climb(throw)",
+        "def climb(throw):\n  n = 0\n  while throw.roll('on', 'd4') == 1:\n    n += 1\n"
+        "    if throw.roll('again', 'd100') == 1:\n      return climb(throw)\n  return n",
+    )
+    # Only the last climb counts, in which each step went on and did not start again.
+    goes_on = Fraction(1, 4) * Fraction(99, 100)
+    with solved_by("merging"):
+        assert_bounds(rule.odds(), {n: goes_on**n * (1 - goes_on) for n in range(15)})
+
+
 def test_random_loops_give_the_odds_of_really_rolling():
     counted_rules = 0
     for seed in range(RULES):

@@ -259,6 +259,24 @@ GRAMMAR = {
 }
 
 
+# Each of these looks much like one that can be rewritten.
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "rolls = late(throw, 1)\ntotal = sum(rolls)",
+        "for n in (2, 1):\n  rolls = stale(throw, n)\n  total += sum(rolls)",
+        "N = 3\nrolls = by_global(throw, N)\ntotal = sum(rolls)",
+        "if n > 2:\n  face = 1\nfor n in (0, 0):\n  total += sum(DIE + face for _ in range(n))",
+        "scores = {key: DIE for key in Twice}\ntotal = sum(scores.values())",
+        "scores = {key: DIE for key in Keys}\n"
+        "total = (lambda scores: sum(scores.values()))({0: 9}) + sum(scores.values())",
+    ],
+)
+def test_a_rewrite_keeps_whatever_shows(steps):
+    body = written(f"n, total = 2, 0\n{steps}\nreturn total", GRAMMAR, Random(0))
+    assert_agrees(rule_of(body, HELPERS))
+
+
 def test_random_uses_of_helpers_give_the_odds_of_really_rolling():
     outcomes = []
     for seed in range(RULES):
