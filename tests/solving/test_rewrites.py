@@ -82,11 +82,24 @@ def test_a_pool_may_botch_on_a_one_if_it_has_no_hit():
         "return sum(it >= 7 for it in rolls) + rolls.count(10)",
         "dice = 40 @ d(10)\n"
         "return sum(1 + (it == 10) for it in throw.faces('pool', dice) if it > 6)",
+        "def hits(dice):\n  rolls = throw.faces('pool', f'{dice}d10')\n"
+        "  return len([it for it in rolls if it >= 7]) + rolls.count(10)\n"
+        "return hits(15) + hits(25)",
+        "def hits(dice):\n"
+        "  return sum((it > 6) + (it > 9) for it in throw.faces('pool', f'{dice}d10'))\n"
+        "return hits(40)",
     ],
 )
 def test_the_faces_of_a_large_pool_may_be_counted(body):
     found = rule_of(body, "from boonbane import d").odds(budget=5)
     assert found.distribution() == odds(40 @ d([0] * 6 + [1, 1, 1, 2])).distribution()
+
+
+def test_the_faces_of_a_small_pool_are_listed_without_merging():
+    with solved_by("default") as merged:
+        found = rule_of("n = 4\nreturn sum(it > 3 for it in throw.faces('pool', f'{n}d6'))").odds()
+    assert found.distribution() == binomial(4, Fraction(1, 2))
+    assert not merged
 
 
 def test_a_roll_goes_on_from_the_faces_of_a_large_pool():

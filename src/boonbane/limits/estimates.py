@@ -374,7 +374,7 @@ def seconds_for_second_runs(spent: float, allowed: float) -> float:
 RUNS_WORTH_MERGING = 6000
 RUNS_OF_A_SMALL_CALL = 12
 # A pool that can fall in no more ways than this is as quickly listed as rolled die by die.
-POOLS_WORTH_SPLITTING = 1000
+POOLS_WORTH_SPLITTING = 3000
 # Fewer runs do not repay reading a rule's bytecode for whether they may be swept.
 RUNS_WORTH_SWEEPING = 128
 # The runs of a loop are long, and it gains most from merging, so its replay is given up sooner.

@@ -13,7 +13,6 @@ from boonbane.limits.budget import Overtaken
 from boonbane.solving.explorer import Run, TreeSize
 from boonbane.solving.games import Game
 from boonbane.solving.merging.programs import Programs
-from boonbane.solving.merging.rewrites.all_rewrites import may_split_a_pool
 from boonbane.solving.search import Search
 from boonbane.solving.sweeps import Sweeper
 
@@ -31,8 +30,6 @@ class ChoiceOfMethod:
         """What solves the function, each time that it is called: once for each state of a loop."""
         findings, explorer = self._search.findings, self._search.explorer
         allowances, code = findings.allowances, id(getattr(function, "__code__", None))
-        if not self._search.interpreter.records and may_split_a_pool(function):
-            allowances[code] = 0
         sweep_on = sweeper.sweep_on if sweeper else None
 
         def can_merge() -> bool:

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from time import perf_counter
+from types import FrameType
 from typing import NamedTuple, NoReturn
 
 from boonbane.distributions.weights import Weights, mix
@@ -57,6 +58,10 @@ _ENDLESS = TreeSize(math.inf, math.inf)
 
 class CutOff(BaseException):
     """The rest of this run is too unlikely to follow."""
+
+
+class _GivesWay(BaseException):
+    """This exploration should be left to the other way."""
 
 
 class Explorer:
@@ -166,6 +171,8 @@ class Explorer:
                             return Weights([*table], [*table.values()], last.out_of)
                         return mix([(1, Weights.of(it, n)) for n, it in tables.items() if it], 1)
                     last = None
+        except _GivesWay:
+            return _ENDLESS
         except LimitError as error:
             if error.code == "over_budget" and runs > estimates.RUNS_A_CHECK:
                 raise with_factors(error, forks) from None
@@ -276,13 +283,20 @@ class Explorer:
         if len(forks) > (most := _MOST_FORKS_IN_A_TREE if self._keeps_trees else _MOST_FORKS):
             self.interrupt(self._endless(f"{most:,} rolls and choices"))
         if self._probe or self.runs > estimates.RUNS_BEFORE_PROBES:
-            fork.place = _user_line()
+            frame = _user_frame()
+            fork.place = frame and (frame.f_code.co_filename, frame.f_lineno)
             if self._probe:
                 fork.at = self._probe.randrange(len(fork.counts))
         if forks:
             forks[-1].next = fork
         forks.append(fork)
         return fork
+
+    def give_way_if(self, is_better: Callable[[FrameType], bool]) -> None:
+        """End the exploration if it has another way, and that suits the user's running code."""
+        frame = _user_frame()
+        if frame and self._has_another_way() and is_better(frame):
+            self.interrupt(_GivesWay())
 
     def count_step(self) -> None:
         self.steps += 1
@@ -312,12 +326,12 @@ class Explorer:
         return LimitError(reason, "never_ends")
 
 
-def _user_line() -> tuple[str, int] | None:
+def _user_frame() -> FrameType | None:
     """None within a built-in system, whose caller's line would say nothing of the draw."""
     frame = inspect.currentframe()
     while frame is not None and frame.f_code is not Explorer.explore.__code__:
         if not is_engine_file(frame.f_code.co_filename):
-            return frame.f_code.co_filename, frame.f_lineno
+            return frame
         frame = frame.f_back
     return None
 

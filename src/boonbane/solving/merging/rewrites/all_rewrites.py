@@ -1,7 +1,6 @@
 """The rewrites that are made before a function is lowered, in their order."""
 
-from functools import lru_cache
-from types import CodeType, FunctionType
+from types import CellType, FrameType, FunctionType
 
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.merging.order_flow import helper_definition
@@ -27,24 +26,19 @@ def _before_splitting(facts: FunctionFacts, outlined: list[FunctionType]) -> Fun
     return facts.with_body(with_list_helpers_inlined(facts))
 
 
-@lru_cache(maxsize=256)
-def _may_split(code: CodeType) -> list[bool]:
-    """Where the answer outlives its question, since a sweep asks the same for each of its cells."""
-    return []
+def may_split_a_pool(frame: FrameType) -> bool:
+    """Whether the function that is running there could be merged without listing some pool."""
+    cells = tuple([CellType() for _ in frame.f_code.co_freevars])
+    return _may_split(FunctionType(frame.f_code, frame.f_globals, closure=cells))
 
 
-def may_split_a_pool(function: object) -> bool:
-    """If so, it should be merged at once, since replay would first list the pool."""
-    if type(function) is not FunctionType or "faces" not in function.__code__.co_names:
+def _may_split(function: FunctionType) -> bool:
+    definition = helper_definition(function)
+    if definition is None or obstacle_in(function, definition):
         return False
-    known = _may_split(function.__code__)
-    if not known:
-        definition = helper_definition(function)
-        if definition is None or obstacle_in(function, definition):
-            return False
-        # Which parameter is the throw shows only in a call, so each is taken for it.
-        throws = function.__code__.co_varnames[: function.__code__.co_argcount]
-        outlined: list[FunctionType] = []
-        facts = _before_splitting(FunctionFacts(function, definition, throws, (), ()), outlined)
-        known.append(bool(with_pools_split(facts)) or any(map(may_split_a_pool, outlined)))
-    return known[0]
+    # Which variable is the throw shows only in a call, so each that it is given is taken for it.
+    code = function.__code__
+    throws = *code.co_varnames[: code.co_argcount], *code.co_freevars
+    outlined: list[FunctionType] = []
+    facts = _before_splitting(FunctionFacts(function, definition, throws, (), ()), outlined)
+    return bool(with_pools_split(facts)) or any(map(_may_split, outlined))

@@ -102,7 +102,13 @@ class Outlining:
         yield from self._worked_out_first(first)
 
     def _rolls_for_each(self, node: ast.expr) -> bool:
-        return isinstance(node, ast.ListComp | ast.GeneratorExp) and self._facts.draws(node.elt)
+        """Not where each item is handed to a helper, since such items are most of the state."""
+        facts = self._facts
+        if not (isinstance(node, ast.ListComp | ast.GeneratorExp) and facts.draws(node.elt)):
+            return False
+        draws = [it for it in own_nodes(node.elt) if isinstance(it, ast.Call) and facts.is_draw(it)]
+        helped = names_in(*(it for it in draws if not facts.is_on_the_throw(it)))
+        return helped.isdisjoint(names_in(*(each.target for each in node.generators)))
 
     def _variables_read(self, node: ast.expr) -> list[str] | None:
         """None unless a function that is given their values would do just the same."""
@@ -113,7 +119,8 @@ class Outlining:
         if "super" in names_in(node) or any(facts.value_of(it) is facts.function for it in nodes):
             return None
         read = Uses([ast.Expr(node)], self._orders).read & facts.variables
-        return None if read & (facts.cells | self._may_be_unset) else sorted(read)
+        unsteady = (facts.cells | self._may_be_unset) - facts.throws
+        return None if read & unsteady else sorted(read)
 
     @cached_property
     def _orders(self) -> Orders:
