@@ -76,7 +76,8 @@ def _advice(factors: Sequence[Factor]) -> str:
     if len(factors) > _MOST_NAMED and len({factor.name for factor in factors}) < len(factors):
         return (
             "Equal states could not be merged, because those draws are within a with, a try … "
-            "finally, or a lambda or generator that is handed on. Put them in a plain for or while."
+            "finally, an except … as, or a lambda or generator that is handed on. Put them in a "
+            "plain for or while."
         )
     widest = max(factors, key=lambda factor: factor.values)
     example = widest.example
