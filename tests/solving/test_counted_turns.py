@@ -14,7 +14,14 @@ from boonbane import BoonbaneError, LimitError, mechanic
 from boonbane.solving.chains.turns import Turns
 from boonbane.solving.merging import compiled
 from tests.support.grammar import rule_of, written
-from tests.support.solving_ways import RAISES, TooManyRolls, rolled, solved, solved_by
+from tests.support.solving_ways import (
+    RAISES,
+    TooManyRolls,
+    assert_merges_as_rolled,
+    rolled,
+    solved,
+    solved_by,
+)
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "120"))
 
@@ -246,8 +253,7 @@ RULE = "hp, m = 3, 0\nn = START\nPLACE\nreturn repr((RESULT))"
 )
 def test_a_count_keeps_whatever_shows(loop):
     rule = rule_of(written(f"hp, n = 3, 5\n{loop}\nreturn n", GRAMMAR, Random(0)))
-    with solved_by("merging"):
-        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+    assert_merges_as_rolled(rule)
 
 
 def test_a_count_may_be_read_by_the_first_draw_after_its_loop():
@@ -339,5 +345,4 @@ def test_a_bare_except_does_not_hide_that_a_loop_has_replaced_its_keys():
         "hp, n = {'a': 1, 'b': 2}, 0\ntry:\n  for name in hp:\n    n += throw.roll('die', 'd2')\n"
         "    if name == 'a':\n      hp['c'] = hp.pop('b')\nexcept:\n  n = -1\nreturn n"
     )
-    with solved_by("merging"):
-        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+    assert_merges_as_rolled(rule)

@@ -10,7 +10,15 @@ import pytest
 
 from boonbane import d, mechanic, odds
 from tests.support.grammar import rule_of, written
-from tests.support.solving_ways import RAISES, TooManyRolls, rolled, run_cell, solved, solved_by
+from tests.support.solving_ways import (
+    RAISES,
+    TooManyRolls,
+    assert_merges_as_rolled,
+    rolled,
+    run_cell,
+    solved,
+    solved_by,
+)
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "80"))
 
@@ -108,8 +116,7 @@ def rule(throw, two=2, none=0, less=-1, grown=1):
     return repr(({result}))
 """
     rule = mechanic(run_cell(source)["rule"])()
-    with solved_by("merging") as merged:
-        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+    merged = assert_merges_as_rolled(rule)
     assert merged or result == "log[-6]"
 
 
@@ -220,8 +227,7 @@ def rule(throw, one=1, less=-1):
     return repr(({result}))
 """
     rule = mechanic(run_cell(source)["rule"])()
-    with solved_by("merging"):
-        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+    assert_merges_as_rolled(rule)
 
 
 def test_a_large_pool_may_be_sorted_before_its_best_are_read():
@@ -285,11 +291,7 @@ def test_a_summary_gives_what_the_whole_list_would(item):
             f"    box[0] = face\n    log.append({item})\n"
             f"try:\n    return repr(({reading}))\nexcept TypeError as error:\n    return str(error)"
         )
-        with solved_by("merging") as merged:
-            assert solved(rule.odds) == rolled(lambda faces, rule=rule: rule.roll(faces=faces)), (
-                reading
-            )
-        assert merged
+        assert assert_merges_as_rolled(rule, reading)
 
 
 GRAMMAR = {
@@ -351,8 +353,7 @@ def test_a_list_keeps_whatever_shows(start, result):
     rule = rule_of(
         f"{start}\nfor _ in range(2):\n    log.append(throw.roll('die', 'd3'))\nreturn {result}"
     )
-    with solved_by("merging"):
-        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces))
+    assert_merges_as_rolled(rule)
 
 
 def test_a_policy_sees_the_items():

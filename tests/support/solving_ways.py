@@ -112,6 +112,13 @@ def rolled_to_the_end(bound, choose=None):
     return dict(chances)
 
 
+def assert_merges_as_rolled(rule, why=None):
+    """Gives the calls that were merged."""
+    with solved_by("merging") as merged:
+        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces)), why
+    return merged
+
+
 def solved(odds):
     """The result of `odds()` in the form that `rolled` gives."""
     try:

@@ -10,9 +10,12 @@ from boonbane.errors import BoonbaneError, MechanicError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.rules.sums_of_rolls import Sum, addend
+from boonbane.rules.throw import ALL_FACES
 from boonbane.solving.dice import reading_weights, total_weights
 from boonbane.solving.dice.sums import repeated, repeated_fields
 from boonbane.solving.dice.weight_tables import is_numeric
+from boonbane.solving.merging.large_pools import large_pool
+from boonbane.solving.merging.rewrites.all_rewrites import may_split_a_pool
 from boonbane.solving.search import Search
 from boonbane.solving.states.snapshots import OpaqueError
 
@@ -66,6 +69,9 @@ class DiceTables:
             return self._folded(dice, readings, search)
         weights = self._known.get((dice, readings))
         if weights is None:
+            # Merging may need only a count of a large pool's faces, unless a policy sees them.
+            if readings is ALL_FACES and large_pool(dice) and not search.interpreter.records:
+                search.explorer.give_way_if(may_split_a_pool)
             weights = self._known[dice, readings] = self._lasting(dice, readings)
             self.cautions |= dict.fromkeys(reading_cautions(dice, readings))
         return weights

@@ -17,7 +17,7 @@ from boonbane.rules.interpreter import Interpreter, Scope, Until
 from boonbane.rules.loop_variables import Variables
 from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.rules.sums_of_rolls import Sum, added, addend
-from boonbane.rules.throw import ALL_FACES, Throw
+from boonbane.rules.throw import Throw
 from boonbane.solving import games
 from boonbane.solving.calls import Calls
 from boonbane.solving.dice_tables import DiceTables, summed_results
@@ -25,8 +25,6 @@ from boonbane.solving.explorer import with_factors
 from boonbane.solving.forks import Fork
 from boonbane.solving.games import Game
 from boonbane.solving.loops import Loops
-from boonbane.solving.merging.large_pools import large_pool
-from boonbane.solving.merging.rewrites.all_rewrites import may_split_a_pool
 from boonbane.solving.raised import Failed
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.search import Findings, Search
@@ -143,7 +141,6 @@ class Replay(Interpreter):
         self._player_raises = player_raises
         # Most inner mechanics are like a die: nothing but an immutable result comes of them.
         self._results: dict[int, tuple[BoundRule, Weights[Hashable]] | None] = {}
-        self._listed: set[Dice] = set()
         self._sums: dict[Hashable, Weights[Sum] | None] = {}
 
     @cached_property
@@ -185,8 +182,6 @@ class Replay(Interpreter):
         if fork is not None and (fork.what is dice or fork.what == dice):
             return fork.values[fork.at]
         try:
-            if readings is ALL_FACES and large_pool(dice) and dice not in self._listed:
-                self._before_listing(dice)
             if readings is None:
                 table = self.tables.totals(dice)
             else:
@@ -198,12 +193,6 @@ class Replay(Interpreter):
         fork = explorer.fork(name, dice, table)
         fork.readings = readings
         return fork.values[fork.at]
-
-    def _before_listing(self, pool: Dice) -> None:
-        """Merging may need only a count of a large pool's faces, unless a policy sees them."""
-        if not self.records:
-            self._explorer.give_way_if(may_split_a_pool)
-        self._listed.add(pool)
 
     def _same_side(self, fork: Fork, dice: Dice, table: Weights[object]) -> object:
         """A die whose faces are objects of the rule's own has new faces on each run."""

@@ -16,7 +16,7 @@ MAX_STEPS = 100_000
 _FIRST_LOOK = 60
 # Finitely many states are solved exactly. So the search for the last state goes on until one of
 # these sizes, or for twice as long as it takes the chance outside to become negligible.
-_STATES_SEARCHED, _MOVES_SEARCHED = 2_000, 20_000
+STATES_SEARCHED, _MOVES_SEARCHED = 2_000, 20_000
 _PATHS_FOLLOWED = 8
 
 
@@ -138,7 +138,7 @@ class Chain:
 
         A chain that stays small is followed for `least_steps` in any case.
         """
-        while self.frontier and len(self.rows) < _STATES_SEARCHED and self._moves < _MOVES_SEARCHED:
+        while self.frontier and len(self.rows) < STATES_SEARCHED and self._moves < _MOVES_SEARCHED:
             self.grow()
         if not self.frontier:
             return
@@ -150,7 +150,7 @@ class Chain:
             self.grow()
             if after_step:
                 after_step()
-            is_early = self.steps <= least_steps and self._moves < _STATES_SEARCHED
+            is_early = self.steps <= least_steps and self._moves < STATES_SEARCHED
             self._follow_paths()
             if self.frontier and self._moves >= next_look and not (is_early or self._paths):
                 next_look = self._moves * 3 // 2

@@ -17,7 +17,7 @@ from boonbane.distributions.weights import Weights
 from boonbane.limits import estimates
 from boonbane.limits.budget import Budget
 from boonbane.solving.chains.absorption import absorb
-from boonbane.solving.chains.chain import MAX_STEPS, Chain, too_many_steps
+from boonbane.solving.chains.chain import MAX_STEPS, STATES_SEARCHED, Chain, too_many_steps
 from boonbane.solving.chains.components import (
     Layers,
     Transitions,
@@ -31,8 +31,6 @@ from boonbane.solving.chains.iteration import rounding_scale
 AtTurn: TypeAlias = tuple[int, Hashable]
 _Chances: TypeAlias = dict[int, int]
 
-# Turns that do not matter are followed only until so many states have been gone through.
-_STATES_SEARCHED = 2_000
 # The bits that one weight, and all those of one turn, may have before they are rounded.
 _EXACT_BITS, _EXACT_BITS_A_TURN = 2**14, 2**20
 # Each state of a cycle within a turn takes a linear solve.
@@ -87,7 +85,7 @@ class Turns:
 
         A small chain is followed for `least_turns` in any case.
         """
-        least_turns = min(least_turns, _STATES_SEARCHED // len(self._moves))
+        least_turns = min(least_turns, STATES_SEARCHED // len(self._moves))
         turns = list(self._turn_by_turn(entering, cut_off, least_turns))
         bits = sum(turn.factor.bit_length() for turn in turns if turn.factor > 1)
         self._budget.expect(*estimates.mixing(sum(len(turn.ended) for turn in turns), bits))

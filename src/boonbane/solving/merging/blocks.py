@@ -90,10 +90,8 @@ class Splitting:
         return block
 
     def _fill(self, block: BlockSource, body: list[ast.stmt], around: _Surroundings) -> None:
-        # A bare `except:` must not catch what a cursor raises to end the merging.
-        passing_on = ast.ExceptHandler(runtime("not_the_rules"), None, [ast.Raise()])
         for handlers in reversed(around.handlers):
-            body = [ast.Try(body, [passing_on, *handlers], [], [])]
+            body = [ast.Try(body, handlers, [], [])]
         block.body = body
 
     def _block(

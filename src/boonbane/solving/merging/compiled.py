@@ -41,7 +41,7 @@ from boonbane.solving.merging.syntax_trees import (
 )
 from boonbane.solving.merging.turn_counters import counted_loops, with_exits_set_apart
 from boonbane.solving.states.layouts import Unset, Value
-from boonbane.solving.states.source import Definition, future_flags
+from boonbane.solving.states.source import Definition, code_of
 
 State: TypeAlias = tuple[Value, ...]
 Variables: TypeAlias = dict[str, Value]
@@ -103,7 +103,10 @@ class Block:
 
 
 class Program:
-    """It no longer `counts_turns` apart once a step has gone further than one of its blocks."""
+    """`labels` has the words for each variable that is not the user's own.
+
+    It no longer `counts_turns` apart once a step has gone further than one of its blocks.
+    """
 
     def __init__(
         self,
@@ -309,9 +312,8 @@ class Program:
             for number, (block, body) in enumerate(zip(blocks, bodies, strict=True))
         ]
         outer = function_definition(code.co_name, sorted(self._facts.cells), [*functions])
-        module = ast.fix_missing_locations(ast.Module([ast.copy_location(outer, definition)], []))
-        compiled = compile(module, code.co_filename, "exec", future_flags(code), dont_inherit=True)
-        made = {each.co_name: each for each in _inner(_inner(compiled)[0])}
+        constants = code_of(ast.copy_location(outer, definition), code).co_consts
+        made = {each.co_name: each for each in constants if isinstance(each, CodeType)}
         for number, block in enumerate(blocks):
             block.run = self._runner(made[f"{number}"].replace(co_name=code.co_name), block)
 
@@ -353,7 +355,3 @@ def _makes_list(function: object) -> bool:
 
 def _with_orders(names: set[str]) -> set[str]:
     return names | set(map(order_of, names))
-
-
-def _inner(code: CodeType) -> list[CodeType]:
-    return [each for each in code.co_consts if isinstance(each, CodeType)]

@@ -6,7 +6,7 @@ with the turns added to the counters again. No step may have a choice.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple, Protocol, TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from boonbane.distributions.weights import Weights, mix
 from boonbane.solving.chains.absorption import loop_ends
@@ -20,20 +20,13 @@ from boonbane.solving.search import Search
 
 # A number for each of a loop's counters.
 _Counts: TypeAlias = tuple[int, ...]
+_Step: TypeAlias = Callable[[Hashable], Game]
+_Ended: TypeAlias = Callable[[Hashable], bool]
+_EndsOf: TypeAlias = Callable[[Chain], Weights[Hashable]]
 
 
 class NotCountedError(Exception):
     """The loop has to be solved with its counters in its states."""
-
-
-class SolveFrom(Protocol):
-    def __call__(
-        self,
-        starts: Game,
-        step: Callable[[Hashable], Game],
-        ended: Callable[[Hashable], bool],
-        ends_of: Callable[[Chain], Weights[Hashable]] | None = None,
-    ) -> Game: ...
 
 
 class NumberedStates(NamedTuple):
@@ -41,9 +34,9 @@ class NumberedStates(NamedTuple):
 
     state: Callable[[Hashable], State]
     number: Callable[[State], Hashable]
-    step: Callable[[Hashable], Game]
-    ended: Callable[[Hashable], bool]
-    solve_from: SolveFrom
+    step: _Step
+    ended: _Ended
+    solve_from: Callable[[Game, _Step, _Ended, _EndsOf | None], Game]
 
     def block(self, number: Hashable) -> Block:
         return cast("Block", self.state(number)[0])
@@ -57,7 +50,7 @@ def past_counted_loops(
     def stops(number: Hashable) -> bool:
         return states.ended(number) or (type(number) is int and bool(states.block(number).counters))
 
-    reached = cast("Weights[Hashable]", states.solve_from(starts, states.step, stops))
+    reached = cast("Weights[Hashable]", states.solve_from(starts, states.step, stops, None))
     head = next((states.block(it) for it in reached.values if not states.ended(it)), None)
     if head is None:
         return reached

@@ -126,8 +126,9 @@ class FunctionFacts:
         return name not in self.loaded and name not in self.globals | self.cells | self.watched
 
     def is_private(self, name: str) -> bool:
-        """Whether it is a variable that only the function's own statements can reach."""
-        return name in self.variables - self.cells - names_in(*functions_in(*self.body))
+        """Whether it is a variable that only the function's own statements set and read."""
+        shared = {*self.parameters, *self.cells, *names_in(*functions_in(*self.body))}
+        return name in self.variables - shared
 
     def _is_watched(self, name: str) -> bool:
         return name in self._wanted or None in self._wanted
@@ -160,9 +161,11 @@ class FunctionFacts:
 
     def has_closures(self) -> bool:
         """Whether it makes anything that may read its variables later."""
-        nodes = list(own_nodes(*self.body))
-        lazy = {it for it in nodes if isinstance(it, ast.GeneratorExp)} - self._consumed(nodes)
-        return bool(lazy or functions_in(*self.body))
+        return bool(self._lazy(list(own_nodes(*self.body))) or functions_in(*self.body))
+
+    def _lazy(self, nodes: Collection[ast.AST]) -> set[ast.GeneratorExp]:
+        """The generator expressions that may be gone through later."""
+        return {it for it in nodes if isinstance(it, ast.GeneratorExp)} - self._consumed(nodes)
 
     def _consumed(self, nodes: Iterable[ast.AST]) -> set[ast.expr]:
         """The arguments that their calls are done with on returning."""
@@ -178,7 +181,7 @@ class FunctionFacts:
         if not isinstance(node, COMPREHENSIONS) or any(each.is_async for each in node.generators):
             return False
         nodes = [each for part in own_scope(node) for each in ast.walk(part)]
-        lazy = {it for it in nodes if isinstance(it, ast.GeneratorExp)} - self._consumed(nodes)
+        lazy = self._lazy(nodes)
         own = names_in(*(each.target for each in node.generators))
         lambdas = [each for each in nodes if isinstance(each, ast.Lambda)]
         return own.isdisjoint(names_in(*lazy, *lambdas)) and not any(map(self._is_watched, own))

@@ -108,6 +108,8 @@ class Merger:
         if self._search.plays or not isinstance(starts, Weights) or not starts:
             return None
         program = self._state(starts.values[0])[0].program
+        if not program.counts_turns:
+            return None
 
         def step(number: Hashable) -> Game:
             game = self._step(number)
@@ -117,9 +119,7 @@ class Merger:
 
         states = NumberedStates(self._state, self._number_of, step, ended, self._solve_from)
         try:
-            return (
-                past_counted_loops(starts, states, self._search) if program.counts_turns else None
-            )
+            return past_counted_loops(starts, states, self._search)
         except NotCountedError:
             program.counts_turns = False
             return None

@@ -72,9 +72,8 @@ class Runtime:
 
     unset, set, locals, iter = Unset, set, staticmethod(locals), staticmethod(iter)
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
-    range, not_the_rules = range, EnvironmentChanged
     in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
-    counter, advance = staticmethod(cursors.counter), staticmethod(cursors.advance)
+    counter, range = staticmethod(cursors.counter), range
     share = staticmethod(summary_steps.share)
     total_of_shares = staticmethod(summary_steps.total_of_shares)
     add_if_new = staticmethod(summary_steps.add_if_new)
@@ -101,6 +100,12 @@ class Runtime:
     call = partialmethod(_call, "never")
     resumable_call = partialmethod(_call, "and return")
     tail_call = partialmethod(_call, "for good")
+
+    def advance(self, place: Value) -> cursors.Step:
+        try:
+            return cursors.advance(place)
+        except EnvironmentChanged as change:  # The rule's own bare `except:` would catch it.
+            self._search.explorer.interrupt(change)
 
     def die_and_size(self, dice: object) -> tuple[object, int]:
         """The size is 0 if the pool is to be listed, as when a real roll has given its faces."""

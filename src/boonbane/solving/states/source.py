@@ -29,12 +29,16 @@ def definition_of(function: FunctionType) -> Definition | None:
     return _definition(code, "".join(lines)) if lines else None
 
 
+def code_of(definition: ast.FunctionDef, beside: CodeType) -> CodeType:
+    """Compiled as if it stood in the same file as the other code."""
+    module = ast.fix_missing_locations(ast.Module([definition], []))
+    made = compile(module, beside.co_filename, "exec", future_flags(beside), dont_inherit=True)
+    return next(each for each in made.co_consts if isinstance(each, CodeType))
+
+
 def function_from(definition: ast.FunctionDef, within: FunctionType) -> FunctionType:
     """A function of the same module as another. No file has its source, so its code carries it."""
-    outer = within.__code__
-    module = ast.fix_missing_locations(ast.Module([definition], []))
-    made = compile(module, outer.co_filename, "exec", future_flags(outer), dont_inherit=True)
-    (code,) = [each for each in made.co_consts if isinstance(each, CodeType)]
+    code = code_of(definition, within.__code__)
     code = code.replace(co_consts=(*code.co_consts, definition), co_qualname="outlined")
     return FunctionType(code, within.__globals__)
 

@@ -80,7 +80,7 @@ class ListReadings:
         readings = chain.from_iterable(map(self.of, own_nodes(*facts.body)))
         found = [it.summary for it in readings if it.name == name]
         is_only_read = facts.is_private(name) and mentions_in(*facts.body)[name] == 1 + len(found)
-        return found if is_only_read and name not in facts.parameters else []
+        return found if is_only_read else []
 
     def counted_by(self, loop: ast.For | ast.comprehension) -> ast.Name | None:
         """The variable that a loop goes through, if it neither looks at the items nor adds any."""

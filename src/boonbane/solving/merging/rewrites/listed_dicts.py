@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.plain_expressions import PlainExpressions
 from boonbane.solving.merging.syntax_trees import (
     load,
     mentions_in,
@@ -32,8 +31,7 @@ def with_dicts_as_lists(facts: FunctionFacts) -> list[ast.stmt] | None:
     replacements: dict[ast.AST, ast.AST] = {}
     for name, filling in (it for suite in suites for it in _fillings(suite, facts)):
         views = {it: load(name) for it in _gone_through(nodes, facts) if _is_values(it, name)}
-        is_private = facts.is_private(name) and name not in facts.parameters
-        if is_private and mentions_in(*facts.body)[name] == len(filling) + len(views):
+        if facts.is_private(name) and mentions_in(*facts.body)[name] == len(filling) + len(views):
             replacements |= filling | views
 
     def listed(node: ast.AST) -> ast.AST | None:
@@ -71,7 +69,7 @@ def _appended(name: str, key: str, loop: ast.For, facts: FunctionFacts) -> dict[
 
 
 def _is_distinct(keys: ast.expr, facts: FunctionFacts) -> bool:
-    if PlainExpressions(facts).calls(keys, range):
+    if isinstance(keys, ast.Call) and facts.value_of(keys.func) is range:
         return True
     listed = facts.value_of(keys)
     if isinstance(keys, ast.List | ast.Tuple):

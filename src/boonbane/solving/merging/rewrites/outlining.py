@@ -55,9 +55,9 @@ class Outlining:
         return rewritten(ast.Module(list(body), []), visit).body
 
     def _call_in_place_of(self, node: ast.Call, in_loop: bool) -> ast.expr | None:
-        *_, source = sources = [node, *self._worked_out_first(node)]
         if not self._gives_one_value(node):
             return None
+        *_, source = sources = [node, *self._worked_out_first(node)]
         is_list = list_helper(source, self._facts) or may_be_split(source, self._facts)
         if len(sources) > 1 and is_list:
             read = rewritten(node, lambda it: load(_LIST) if it is source else None)
