@@ -1,16 +1,18 @@
 """A guessed draw never changes the odds. Each rule is checked against plain enumeration."""
 
 import os
+import textwrap
 from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from random import Random
+from typing import Literal, NamedTuple
 
 import pytest
 
-from boonbane import MechanicError, count, d, fold, highest, lowest, mechanic, odds
-from boonbane.limits import estimates
+from boonbane import LimitError, MechanicError, count, d, fold, highest, lowest, mechanic, odds
+from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.sweeps import Sweeper
 from tests.support.solving_ways import run_cell
 
@@ -71,16 +73,15 @@ def whatever_happens(throw, die):
 
 @pytest.fixture
 def swept(monkeypatch):
-    """Counts the runs that were made in sweeps, which start at once."""
+    """Counts the runs that were made in sweeps."""
     runs, results = Counter(), Sweeper._results
 
-    def counted(self, forks, *others):
-        found = results(self, forks, *others)
-        runs["passed" if forks else "guessed"] += len(found)
+    def counted(self, planned):
+        found = results(self, planned)
+        runs["passed" if planned.forks else "guessed"] += len(found)
         return found
 
     monkeypatch.setattr(Sweeper, "_results", counted)
-    monkeypatch.setattr(estimates, "RUNS_WORTH_SWEEPING", 0)
     return runs
 
 
@@ -230,3 +231,64 @@ def test_a_result_that_the_next_run_overwrites(swept):
         return scratch
 
     assert odds(rule).distribution() == {(1,): Fraction(97, 100), (2,): Fraction(3, 100)}
+
+
+class Pair(NamedTuple):
+    low: object
+    high: object
+
+
+@pytest.mark.parametrize("kind", ["Pair({})", "dict(zip(('low', 'high'), ({})))", "({})"])
+@pytest.mark.parametrize(("odd", "shown"), [("0.5", Fraction(1, 2)), ("[1]", (1,)), ("7", 7)])
+def test_one_result_among_many_that_needs_converting(swept, kind, odd, shown):
+    result = kind.format(f"0, {odd} if face == 57 else 1")
+    source = f"def rule(throw):\n    face = throw.roll('x', 'd100')\n    return {result}"
+    rows = odds(mechanic(run_cell(source, {"__name__": "cell", "Pair": Pair})["rule"])).rows()
+    found = {repr(row if len(row) > 1 else row[0]): chance for row, chance in rows}
+    assert found == {"(0, 1)": Fraction(99, 100), repr((0, shown)): Fraction(1, 100)}
+
+
+def test_one_result_among_many_with_its_fields_in_another_order(swept):
+    @mechanic
+    def rule(throw):
+        return {"b": 2, "a": 1} if throw.roll("x", "d100") == 57 else {"a": 1, "b": 2}
+
+    assert [*odds(rule).rows()] == [((1, 2), 1)]
+    assert swept["passed"] > 90
+
+
+def test_one_result_among_many_that_is_not_a_tier(swept):
+    @mechanic
+    def rule(throw) -> Literal["hit", "miss"]:
+        return "graze" if throw.roll("x", "d100") == 57 else "hit"
+
+    with pytest.raises(MechanicError, match="'graze', which is not among its tiers"):
+        odds(rule)
+
+
+def test_the_sixty_fourth_run_is_made_twice_though_it_is_swept(swept, monkeypatch):
+    seen, roll = Counter(), ReplayThrow.roll
+
+    def noted(self, name, dice):
+        seen[name, face := roll(self, name, dice)] += 1
+        return face + (seen[name, 64] == 2)
+
+    monkeypatch.setattr(ReplayThrow, "roll", noted)
+    with pytest.raises(MechanicError, match="the same dice gave another result"):
+        odds(mechanic(lambda throw: throw.roll("x", "d100")))
+    assert swept["passed"] > 64
+
+
+@pytest.mark.parametrize("library", [None, textwrap], ids=["swept", "explored"])
+def test_slow_runs_keep_to_the_budget(library, monkeypatch):
+    clock, roll = [0], ReplayThrow.roll
+
+    def taking_a_second(*given):
+        clock[0] += 1
+        return roll(*given)
+
+    monkeypatch.setattr(ReplayThrow, "roll", taking_a_second)
+    monkeypatch.setattr("boonbane.limits.budget.work_clock", lambda: clock[0])
+    with pytest.raises(LimitError, match="budget of 10 s"):
+        odds(mechanic(lambda throw: (throw.roll("x", "d100"), bool(library))), budget=10)
+    assert clock[0] <= 13

@@ -34,7 +34,6 @@ _SETTINGS = {
         (estimates, "RUNS_WORTH_MERGING", 5),
         (estimates, "RUNS_OF_A_SMALL_CALL", 2),
         (estimates, "LEAST_SECONDS_FOR_MERGING", 0),
-        (estimates, "RUNS_WORTH_SWEEPING", 0),
     ],
     "default": [],
     "replay": [(exact_odds, "Findings", partial(Findings, merges=False))],

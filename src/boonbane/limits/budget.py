@@ -83,8 +83,8 @@ class Budget:
     def spent(self) -> float:
         return work_clock() - self._started
 
-    def check(self, done: float | None = None) -> None:
-        """Count the work so far. Long loops call this every few milliseconds."""
+    def check(self, done: float | None = None) -> float:
+        """Count the work so far, and give its seconds. Long loops call this now and then."""
         spent = self.spent
         if spent > self.seconds:
             self._refuse(f"take more than the budget of {self.seconds:g} s")
@@ -97,6 +97,7 @@ class Budget:
             self._bytes_before = self._bytes_before or held
             self.expect(memory=(held - self._bytes_before) * _ROOM_TO_GROW)
         report_progress(done)
+        return spent
 
     @contextmanager
     def sooner(self, seconds: float) -> Iterator[Overtaken]:

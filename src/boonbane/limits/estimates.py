@@ -27,9 +27,14 @@ PRODUCTS_A_CHECK = 2048
 STATES_A_CHECK = 20_000
 STATES_A_BRANCH = 10  # What a branch of a face-by-face reading costs before its first state.
 SAMPLING_STEPS_A_CHECK = 2_000
-RUNS_A_CHECK = 64
 CHAIN_STATES_A_CHECK = 32
 SLOW_STATE_SECONDS = 0.001  # If states take longer than this, a chain checks after each.
+
+
+def runs_a_check(runs: int, seconds: float) -> int:
+    """As many as take a tenth of a second, where the latest runs took so long, and at most 128."""
+    return min(128, 1 + int(0.1 * runs / seconds)) if seconds > 0 else 128
+
 
 # Below these sizes, reading the clock would cost more than the work.
 
@@ -375,8 +380,6 @@ RUNS_WORTH_MERGING = 6000
 RUNS_OF_A_SMALL_CALL = 12
 # A pool that can fall in no more ways than this is as quickly listed as rolled die by die.
 POOLS_WORTH_SPLITTING = 3000
-# Fewer runs do not repay reading a rule's bytecode for whether they may be swept.
-RUNS_WORTH_SWEEPING = 128
 # The runs of a loop are long, and it gains most from merging, so its replay is given up sooner.
 SHARE_OF_RUNS_FOR_A_LOOP = 0.1
 # A replay's size is estimated from random paths: a few to pick a method, and more to refuse it.

@@ -97,7 +97,7 @@ class ExactOdds:
 
         def work(replay: Replay) -> tuple[list[BestChoice], bool]:
             rows = OutcomeRows(bound)
-            game = replay.outcomes(bound, rows.of, turns, self._history)
+            game = replay.outcomes(bound, rows, turns, self._history)
             worth, cut_off = worth_of(self._goal, bound.mechanic, rows.fields), replay.any_cut_off
             choices = best_choices(
                 game,
@@ -180,7 +180,7 @@ class ExactOdds:
             rounds = RoundOdds(bound, replay, rows, self._terms)
             results = rounds.after_each_round() if each_round else [rounds.at_the_end()]
         else:
-            game = replay.outcomes(bound, rows.of, history=self._history)
+            game = replay.outcomes(bound, rows, history=self._history)
             if self._goal:
                 rule, cut_off = bound.mechanic, replay.any_cut_off
                 game = played_for(

@@ -1,5 +1,6 @@
 """A mechanic's results as the rows of one table."""
 
+from itertools import chain
 from typing import Any
 
 from boonbane.distributions.outcome import Outcome, Row
@@ -36,6 +37,22 @@ class OutcomeRows:
             else:
                 return row
         return self._converted(result)
+
+    def all_of(self, results: list[Any]) -> list[Row]:
+        """The row of each. Where all are alike and need no converting, this is much quicker."""
+        kinds = {*map(type, results)}
+        rows: list[Row] = []
+        if self.fields and kinds == {dict} and {*map(tuple, results)} == {self.fields}:
+            values = rows = [*map(tuple, map(dict.values, results))]
+        elif kinds == {self._named_tuple}:
+            values = rows = [*map(tuple, results)]
+        elif self._single:
+            rows = [*zip(results)]
+            values = results if kinds == {tuple} else rows
+        is_plain = rows and PLAIN_TYPES.issuperset(map(type, chain.from_iterable(values)))
+        if is_plain and all(row[place] in tiers for place, tiers in self._tiers for row in rows):
+            return rows
+        return [self.of(result) for result in results]
 
     def _converted(self, result: object) -> Row:
         outcome = self._bound.outcome_of(result)

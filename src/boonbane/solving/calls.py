@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from types import FunctionType
+from typing import Protocol
 
 from boonbane.distributions.weights import Weights
 from boonbane.errors import LimitError
@@ -20,7 +21,7 @@ from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.solving import games
 from boonbane.solving.call_forms import Call, Problem, Rest, unwrapped
 from boonbane.solving.choice_of_method import ChoiceOfMethod
-from boonbane.solving.explorer import Run
+from boonbane.solving.explorer import Run, SweepOn
 from boonbane.solving.forks import NOWHERE, Fork, repeated_call
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Variables
@@ -43,6 +44,14 @@ _MOST_NESTED = 16
 # Recursion is cut off at this depth for each digit of the cut-off, and refused at the deepest.
 _DEPTH_A_DIGIT, _DEEPEST = 4, 1000
 _FEWEST_CALLS_TO_BLAME = 30
+
+
+class Leaves(Protocol):
+    """What is kept of a rule's results."""
+
+    def of(self, result: Value) -> Hashable: ...
+
+    def all_of(self, results: list[Value]) -> Sequence[Hashable]: ...
 
 
 class _Postponed(BaseException):
@@ -77,8 +86,13 @@ class Calls:
     def _read_parts(self) -> ReadParts:
         return ReadParts(self._programs, self._search.snapshots)
 
+    def forget(self) -> None:
+        self._games.clear()
+        if merger := vars(self).pop("_merger", None):
+            vars(merger).clear()
+
     def solver(
-        self, function: RuleFunction, replay: Run, by_call: Run, sweeper: Sweeper | None
+        self, function: RuleFunction, replay: Run, by_call: Run, sweep_on: SweepOn | None
     ) -> Callable[[], Game]:
         """What finds the chances of a run whose whole work is one call of the function.
 
@@ -89,10 +103,11 @@ class Calls:
             return merged
         if type(function) is not FunctionType:
             function = unwrapped(function, (), {}).function
-        return self._methods.solver(function, replay, merged, sweeper)
+        return self._methods.solver(function, replay, merged, sweep_on)
 
-    def explore_rule(self, bound: BoundRule, leaf: Callable[[object], Hashable]) -> Game:
+    def explore_rule(self, bound: BoundRule, leaves: Leaves) -> Game:
         search, context, history = self._search, self._search.context(), self._search.history
+        leaf = leaves.of
         run, call = bound.run, partial(bound.function, search.interpreter.throw, *bound.values)
 
         def replay() -> Hashable:
@@ -105,8 +120,8 @@ class Calls:
             search.history, self._uncaught = history.copy(), True
             return leaf(run(self.rule, bound.mechanic.name, bound))
 
-        sweeper = Sweeper(self._explorer, call, lambda results: [leaf(each) for each in results])
-        return self.solver(bound.function, replay, by_call, None if context else sweeper)()
+        sweep_on = Sweeper(self._explorer, call, leaves.all_of).sweep_on
+        return self.solver(bound.function, replay, by_call, None if context else sweep_on)()
 
     def rule(self, name: str, bound: BoundRule) -> object:
         """What a mechanic returns. The caller has set the scope."""
@@ -414,15 +429,12 @@ class Calls:
             return search.explore(replay)
         merged = partial(self._merger.solve, start, uncaught=uncaught)
         if function and may_replay:
-            sweeper = None
+            sweep_on = None
             if same and context is None:
                 whole = self._as_call(thaw(key))
-                sweeper = Sweeper(
-                    self._explorer,
-                    partial(whole.function, *whole.given, **dict(whole.named)),
-                    snapshots.freeze_all,
-                )
-            return self._methods.solver(function, replay, merged, sweeper)()
+                bare = partial(whole.function, *whole.given, **dict(whole.named))
+                sweep_on = Sweeper(self._explorer, bare, snapshots.freeze_all).sweep_on
+            return self._methods.solver(function, replay, merged, sweep_on)()
         return merged()
 
     def _thawed(self, key: Key) -> tuple[Callable[[], object], Sequence[object]]:

@@ -10,11 +10,10 @@ from collections.abc import Callable
 from boonbane.errors import LimitError
 from boonbane.limits import estimates
 from boonbane.limits.budget import Overtaken
-from boonbane.solving.explorer import Run, TreeSize
+from boonbane.solving.explorer import Run, SweepOn, TreeSize
 from boonbane.solving.games import Game
 from boonbane.solving.merging.programs import Programs
 from boonbane.solving.search import Search
-from boonbane.solving.sweeps import Sweeper
 
 # Replay is tried again for this many times the runs that it was expected to take.
 _ROOM_FOR_ERROR = 3
@@ -25,12 +24,11 @@ class ChoiceOfMethod:
         self._search, self._programs = search, programs
 
     def solver(
-        self, function: object, replay: Run, merged: Callable[[], Game], sweeper: Sweeper | None
+        self, function: object, replay: Run, merged: Callable[[], Game], sweep_on: SweepOn | None
     ) -> Callable[[], Game]:
         """What solves the function, each time that it is called: once for each state of a loop."""
         findings, explorer = self._search.findings, self._search.explorer
         allowances, code = findings.allowances, id(getattr(function, "__code__", None))
-        sweep_on = sweeper.sweep_on if sweeper else None
 
         def can_merge() -> bool:
             return findings.merges and self._programs.can_split(function)

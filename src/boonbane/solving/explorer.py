@@ -7,6 +7,7 @@ and between runs the last fork that has a branch left moves on to it.
 import inspect
 import math
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from random import Random
 from time import perf_counter
 from types import FrameType
@@ -40,6 +41,7 @@ DEEP = 48
 # Playing a tree recurses, a few frames for each fork.
 _MOST_FORKS, _MOST_FORKS_IN_A_TREE = 2000, 200
 _MOST_STEPS = 100_000
+_FEWEST_RUNS_TO_BLAME = 64
 _RUNS_TO_BLAME_RANDOM, _RUNS_TO_BLAME_DRAWS = 50, 10_000
 
 
@@ -90,7 +92,8 @@ class Explorer:
         self._has_another_way: Callable[[], bool] = bool
         self._nesting = 0
         # When the budget is next looked at, and when a run is next made twice to compare them.
-        self._next_check = self.next_repeat = 1
+        self._next_check = self.next_repeat = self.runs_a_check = 1
+        self._last_check = 0, 0.0
         self._done: float | None = None
 
     def explore(
@@ -174,7 +177,7 @@ class Explorer:
         except _GivesWay:
             return _ENDLESS
         except LimitError as error:
-            if error.code == "over_budget" and runs > estimates.RUNS_A_CHECK:
+            if error.code == "over_budget" and runs > _FEWEST_RUNS_TO_BLAME:
                 raise with_factors(error, forks) from None
             raise
         finally:
@@ -203,33 +206,39 @@ class Explorer:
 
     def _check(self, leaf: Hashable, run: Run, done: float | None) -> None:
         runs, chance = self.runs, self.environment.outside_chance
-        # Running only the 1st, 2nd, 4th, 8th … run again costs next to nothing.
         if repeats := runs >= self.next_repeat:
-            self.next_repeat = 2 * runs
-        gap = 1 if chance.is_direct else estimates.RUNS_A_CHECK
-        self._next_check = min(runs + gap, self.next_repeat)
-        if repeats:
-            self.environment.spot_check()
-            self._run_again(leaf, run)
+            self.runs_to_repeat()
+            self.compare(leaf, partial(self._run_once, run))
         if (chance.is_direct or repeats) and chance.moved():
             self._blame_for_random(leaf, run)
         if self._nesting == 1 and done is not None:
             self._done = done
-        if runs >= estimates.RUNS_A_CHECK:
-            self.budget.check(self._done)
-        if runs >= estimates.RUNS_WORTH_SWEEPING:
-            self.environment.find_if_read_only()
+        (runs_before, before), now = self._last_check, self.budget.check(self._done)
+        self.runs_a_check = estimates.runs_a_check(runs - runs_before, now - before)
+        self._last_check = runs, now
+        gap = 1 if chance.is_direct else self.runs_a_check
+        self._next_check = min(runs + gap, self.next_repeat)
 
-    def _run_again(self, leaf: Hashable, run: Run) -> None:
+    def runs_to_repeat(self) -> list[int]:
+        """Those newly made of the 1st, 2nd, 4th, 8th … run, which cost little to make again."""
+        due = []
+        while self.next_repeat <= self.runs:
+            due.append(self.next_repeat)
+            self.next_repeat *= 2
+        return due
+
+    def compare(self, found: object, again: Callable[[], object]) -> None:
+        """Require that nothing has changed, and that the same dice give the same again."""
+        self.environment.spot_check()
         adoptions = self.environment.adoptions
         # A class that the rule defines is a new one on each run.
-        if self._run_once(run) != leaf and adoptions == self.environment.adoptions:
+        if again() != found and adoptions == self.environment.adoptions:
             raise impure(self.name, "the same dice gave another result")
 
     def _blame_for_random(self, leaf: Hashable, run: Run) -> None:
         """Another thread might move `random` once, but not on run after run."""
         for _ in range(_RUNS_TO_BLAME_RANDOM):
-            self._run_again(leaf, run)
+            self.compare(leaf, partial(self._run_once, run))
             if not self.environment.outside_chance.moved():
                 return
         raise impure(self.name, "it uses the random module")

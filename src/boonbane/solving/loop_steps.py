@@ -49,7 +49,8 @@ class LoopSteps:
             self._sweeper = Sweeper(search.explorer, self._bare, self._keys)
         ways = self._step, partial(calls.call, self._step)
         replay, by_call = [partial(self._run, search.interpreter.scoped(way)) for way in ways]
-        self._explore = calls.solver(self._step, replay, by_call, self._sweeper)
+        sweep_on = self._sweeper.sweep_on if self._sweeper else None
+        self._explore = calls.solver(self._step, replay, by_call, sweep_on)
 
     def step_from(self, state: Hashable) -> Game:
         game = self._steps.get(state)

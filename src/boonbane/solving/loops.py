@@ -46,6 +46,10 @@ class Loops:
         self._steps: dict[Key, dict[Hashable, Game] | None] = {}
         self._solved: dict[Hashable, Game] = {}
 
+    def forget(self) -> None:
+        for steps in filter(None, self._steps.values()):
+            steps.clear()
+
     def last_state(self, step: RuleFunction, start: object, until: Until) -> object:
         search, interpreter = self._search, self._search.interpreter
         copies: dict[int, object] = {}

@@ -19,7 +19,7 @@ from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.rules.sums_of_rolls import Sum, added, addend
 from boonbane.rules.throw import Throw
 from boonbane.solving import games
-from boonbane.solving.calls import Calls
+from boonbane.solving.calls import Calls, Leaves
 from boonbane.solving.dice_tables import DiceTables, summed_results
 from boonbane.solving.explorer import with_factors
 from boonbane.solving.forks import Fork
@@ -81,7 +81,9 @@ def solve(
         try:
             # A search keeps nearly all that it makes, so the collector would visit that in vain.
             with fewer_collections():
-                return _checked(work, replay)
+                result = _checked(work, replay)
+                replay.forget()
+                return result
         except EnvironmentChanged as change:
             if findings.ignores_logs:
                 findings.merges, findings.obstacles = False, {str(change): None}
@@ -147,6 +149,12 @@ class Replay(Interpreter):
     def _loops(self) -> Loops:
         return Loops(self.search, self._calls)
 
+    def forget(self) -> None:
+        """Free the states now. A search's parts form cycles, which would wait for the collector."""
+        self._calls.forget()
+        if "_loops" in vars(self):
+            self._loops.forget()
+
     @property
     def any_cut_off(self) -> bool:
         return self.tables.any_cut_off or self._explorer.any_cut_off
@@ -154,17 +162,17 @@ class Replay(Interpreter):
     def outcomes(
         self,
         bound: BoundRule,
-        leaf: Callable[[object], Hashable],
+        leaves: Leaves,
         turns: Turns | None = None,
         history: Sequence[object] = (),
     ) -> Game:
-        """The chance of each `leaf(result)`, once the throw has given the answers in `history`."""
+        """The chance of each leaf, once the throw has given the answers in `history`."""
         self.scope, self.secret = Scope(bound, {}), False
         if history:
             self.throw = Throw(self)
         self.search.turns = self._strategy.first_turns if turns is None else turns
         self.search.history = list(reversed(history))
-        return self._calls.explore_rule(bound, leaf)
+        return self._calls.explore_rule(bound, leaves)
 
     def total(self, name: str, dice: Dice, secret: bool) -> object:
         return self._draw(name, dice, None)

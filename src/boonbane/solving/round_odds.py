@@ -23,6 +23,7 @@ from boonbane.solving.chains.chain import Chain
 from boonbane.solving.dice.sums import add, repeated
 from boonbane.solving.dice.weight_tables import bits
 from boonbane.solving.replay import Replay
+from boonbane.solving.search import Search
 
 # New states for this many rounds, and for this share of the budget, are taken to have no end.
 _ROUNDS_OF_GROWTH = 200
@@ -59,6 +60,21 @@ class Played(NamedTuple):
     expected_rounds: Fraction
 
 
+class _RoundLeaves:
+    """A result's row, with what it leaves for the next round."""
+
+    def __init__(self, rows: OutcomeRows, carried: tuple[str, ...], search: Search) -> None:
+        self._rows, self._carried, self._search = rows, carried, search
+
+    def of(self, result: object) -> tuple[Row, _Start]:
+        row, names = self._rows.of(result), self._carried
+        carried = tuple([p for p in zip(self._rows.fields, row, strict=True) if p[0] in names])
+        return row, _Start(carried, strict_key(carried), self._search.turns)
+
+    def all_of(self, results: list[object]) -> list[tuple[Row, _Start]]:
+        return [self.of(result) for result in results]
+
+
 class RoundOdds:
     """All the ways that the rounds of one question can go."""
 
@@ -67,6 +83,7 @@ class RoundOdds:
     ) -> None:
         self._bound, self._replay, self._rows, self._terms = bound, replay, rows, terms
         self._budget = replay.search.budget
+        self._leaves = _RoundLeaves(rows, bound.mechanic.carried, replay.search)
         self._round = cache(self._one_round)
         self._start = _State(_Start(turns=replay.search.turns))
         self._round(self._start.start)
@@ -81,13 +98,8 @@ class RoundOdds:
     def _one_round(self, start: _Start) -> Weights[tuple[Row, _Start]]:
         """Over each row, with what it leaves for the next round."""
         bound = self._bound.carrying(dict(start.carried))
-        game = self._replay.outcomes(bound, self._row_and_next, start.turns)
+        game = self._replay.outcomes(bound, self._leaves, start.turns)
         return cast("Weights[tuple[Row, _Start]]", game)
-
-    def _row_and_next(self, result: object) -> tuple[Row, _Start]:
-        row, names = self._rows.of(result), self._bound.mechanic.carried
-        carried = tuple([p for p in zip(self._rows.fields, row, strict=True) if p[0] in names])
-        return row, _Start(carried, strict_key(carried), self._replay.search.turns)
 
     def _moves(self, state: _State) -> Iterator[tuple[Row, _State | None, int]]:
         """Each row of the next round, the state after it unless play is over, and its weight."""

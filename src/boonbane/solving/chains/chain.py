@@ -108,8 +108,7 @@ class Chain:
 
     def _check(self, layer: list[Hashable]) -> None:
         budget = self._budget
-        budget.check()
-        spent = budget.spent - self._started
+        spent = budget.check() - self._started
         self._is_slow = spent > estimates.SLOW_STATE_SECONDS * len(self.rows)
         if spent > self._next_forecast:
             self._refuse_if_hopeless(layer, spent)

@@ -78,7 +78,7 @@ class Programs:
         throws = [name for name, value in values.items() if isinstance(value, Throw)]
         throw = search.interpreter.throw
         carriers = [name for name, value in values.items() if search.snapshots.holds(value, throw)]
-        watched, is_read_only = search.findings.variables, bool(search.environment.is_read_only)
+        watched, is_read_only = search.findings.variables, search.environment.is_read_only
         facts = FunctionFacts(
             function, definition, throws, carriers, watched, is_read_only=is_read_only
         )

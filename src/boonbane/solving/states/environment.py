@@ -138,18 +138,13 @@ class Environment:
         # The modules, less the harmless ones, whose code may run and is not read.
         self._libraries: set[str] = set()
         self._may_change_unseen = runs_other_code
-        # None until it is first asked, and again once more has been taken in.
-        self.is_read_only: bool | None = None
+        self.is_read_only = False
 
     def scan_rule(self, bound: BoundRule) -> None:
         self.scan(bound.mechanic, *bound.values, *bound.arguments.values())
 
     def holds(self, value: object) -> bool:
         return id(value) in self._held
-
-    def find_if_read_only(self) -> None:
-        if self.is_read_only is None:
-            self.is_read_only = self._merges and not (self.obstacle or self._may_change())
 
     def may_change(self, objects: Iterable[object]) -> bool:
         """Whether a rule that `is_read_only` might yet change these objects of one roll's own."""
@@ -160,7 +155,6 @@ class Environment:
         """Called after every run. Raises if anything has changed."""
         if self.is_read_only:
             return
-        self.find_if_read_only()
         if self._watch.changed():
             self.obstacle = _CHANGES
         if self.obstacle:
@@ -236,13 +230,14 @@ class Environment:
         if self._changeable > changeable and _is_local(root):
             # States would hold copies of those, while the class or mechanic kept to its own.
             self.obstacle = "it defines a class or a mechanic that holds something changeable"
+            self.is_read_only = False
         self.adoptions += len(self._held) > held
         self.check()
         if self.uses_identity != before:
             raise IdentityMatters
 
     def scan(self, *roots: object) -> None:
-        waiting, self.is_read_only = list(roots), None
+        waiting = list(roots)
         while waiting:
             while waiting:
                 value = waiting.pop()
@@ -267,6 +262,7 @@ class Environment:
         if self._libraries:
             self.outside_chance.take_in_libraries(self._libraries, self._names)
         self._watch.settle()
+        self.is_read_only = self._merges and not (self.obstacle or self._may_change())
 
     def _saved(self, namespace: dict[str, object], names: set[str]) -> list[object]:
         values = {name: namespace[name] for name in names if name in namespace}
