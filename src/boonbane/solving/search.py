@@ -24,6 +24,10 @@ from boonbane.solving.states.snapshots import Snapshots, thaw
 Context: TypeAlias = Hashable
 
 
+class ListWasRead(BaseException):
+    """More is needed of a list than its stand-in has kept."""
+
+
 @dataclass
 class Findings:
     """What earlier attempts at the same question have learnt.
@@ -34,6 +38,7 @@ class Findings:
     merges: bool = True
     ignores_logs: bool = False
     uses_identity: bool = False
+    shortens_lists: bool = True
     # Whether an attempt has made a change that could not be undone, so later ones start from that.
     left_changed: bool = False
     # Whether each choice of best play is to be told with its variables, for a strategy.
@@ -91,6 +96,7 @@ class Search:
         self.explorer = Explorer(bound.mechanic.name, budget, self.environment, keeps_trees=plays)
         self.plays, self.turns = plays, turns
         self.history: list[object] = []
+        self.has_short_lists = False
         self.has_context = bool(turns) or plays or interpreter.records
         self._rules: dict[int, _Running] = {}
         self._origins: dict[Hashable, Origin] = {}

@@ -12,7 +12,6 @@ from typing import NamedTuple, TypeAlias
 
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.layouts import Value
-from boonbane.solving.states.snapshots import OWN_KEYS
 
 Cursor: TypeAlias = "int | range | tuple[object, ...]"
 Step: TypeAlias = "tuple[object, Cursor | None]"
@@ -110,6 +109,10 @@ class _InIterator(NamedTuple):
         return _ENDED
 
 
+# Those that may be in a list.
+LIST_CURSORS = frozenset({_InList, _Zipped})
+
+
 def cursor(items: Value) -> Cursor:
     kind = type(items)
     if kind is range:
@@ -128,10 +131,13 @@ def cursor(items: Value) -> Cursor:
     return _InIterator(iter(items))
 
 
-def items_ahead(place: object) -> tuple[object, ...] | None:
-    """A simpler cursor for one in a list of plain values, if nothing else holds that list."""
-    if type(place) is not _InList or not OWN_KEYS.issuperset(map(type, place.items)):
-        return None
+def without_past_items(place: Value, can_drop: Callable[[object], bool]) -> Value:
+    """A cursor with only what is left of each list that nothing else holds, or any other value."""
+    if type(place) is _Zipped:
+        inner = [without_past_items(each, can_drop) for each in place.cursors]
+        return _Zipped(tuple(inner), place.strict)
+    if type(place) is not _InList or not can_drop(place.items):
+        return place
     within = 0 <= place.place < len(place.items)
     return tuple(place.items[place.place :: place.step]) if within else ()
 

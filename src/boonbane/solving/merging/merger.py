@@ -34,7 +34,7 @@ from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
 from boonbane.solving.merging.factors import variable_factors
 from boonbane.solving.merging.large_pools import different_pools
 from boonbane.solving.merging.runtime import HelperCall, Runtime
-from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
+from boonbane.solving.merging.slots import Shared, Slots, thaw_slots
 from boonbane.solving.merging.syntax_trees import RESULT
 from boonbane.solving.merging.tables import Tables
 from boonbane.solving.raised import Failed
@@ -77,7 +77,8 @@ class Merger:
         self._number_of: Callable[[Value], Hashable] = self._numbers.__getitem__
         self._ended: set[Hashable] = set()
         self._steps: dict[Hashable, Game] = {}
-        self._tables = Tables(search, self._runtime)
+        self._slots = Slots(search)
+        self._tables = Tables(search, self._runtime, self._slots)
         self._double_steps = DoubleSteps(self._tables)
         self._failed_repeats: Counter[Block] = Counter()
         self._gains: dict[State, Weights[tuple[int, ...]] | None] = {}
@@ -227,7 +228,7 @@ class Merger:
             search.environment.check()
             try:
                 values = self.live_values(block, variables)
-                slots = freeze_slots(search.snapshots, block.live, values, block.unordered)
+                slots = self._slots.of(block.live, values, block.unordered)
                 return block, search.context(), *slots
             except OpaqueError as opaque:
                 if block.is_end and variables[RETURN_TO] is None:

@@ -14,7 +14,7 @@ from boonbane.solving.dice.weight_tables import mapped
 from boonbane.solving.merging.compiled import Repeat, State
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN, ONE_TURN
 from boonbane.solving.merging.large_pools import different_pools
-from boonbane.solving.merging.slots import Shared, freeze_slots
+from boonbane.solving.merging.slots import Shared, frozen_alone
 from boonbane.solving.states.snapshots import Snapshot, Snapshots, thaw
 
 # Fewer turns are as quickly taken one by one.
@@ -74,10 +74,7 @@ def after_all_turns(
     slots[repeat.cursor] = 0
 
     def with_list(faces: Sequence[object]) -> State:
-        items = [*before, *faces]
-        (slots[repeat.lists[0]],) = freeze_slots(
-            snapshots, ("",), (items,), ("",) if before else ()
-        )
+        slots[repeat.lists[0]] = frozen_alone(snapshots, [*before, *faces], in_order=not before)
         return tuple(slots)
 
     if repeat.lists:

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from boonbane.solving.merging.cursors import items_ahead
+from boonbane.solving.merging.cursors import LIST_CURSORS, without_past_items
+from boonbane.solving.merging.short_lists import ShortLists
+from boonbane.solving.search import Search
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import OWN_KEYS, Key, Snapshots, thaw
 
@@ -21,11 +23,51 @@ class Shared(NamedTuple):
     place: int
 
 
-def freeze_slots(
+class Slots:
+    """Freezes the variables of one search's states, with no more in them than may be read."""
+
+    def __init__(self, search: Search) -> None:
+        self._snapshots, self._short_lists = search.snapshots, ShortLists(search)
+
+    def of(
+        self, names: Sequence[str], values: Sequence[Value], unordered: Collection[str]
+    ) -> list[Key]:
+        """Nothing but these variables may hold their objects."""
+        slots, objects, holders = _frozen(self._snapshots, names, values, unordered)
+        if list not in map(type, objects):
+            return slots
+        if shortened := self._short_lists.shortened(names, values, objects):
+            return self.of(names, shortened, unordered)
+        if LIST_CURSORS.isdisjoint(map(type, values)):
+            return slots
+        dropped: list[int] = []
+
+        def can_drop(items: object) -> bool:
+            if is_alone := len(holders.get(id(items), ())) == 1:
+                dropped.append(id(items))
+            return is_alone
+
+        ahead = [without_past_items(value, can_drop) for value in values]
+        if dropped:
+            simpler, _, holders = _frozen(self._snapshots, names, ahead, unordered)
+            # An item may lead back to its list.
+            if holders.keys().isdisjoint(dropped):
+                return simpler
+        return slots
+
+
+def frozen_alone(snapshots: Snapshots, items: list[object], *, in_order: bool) -> Key:
+    """The slot of a list that nothing else holds, and whose order is not read."""
+    items = items if in_order else _in_order(items)
+    return snapshots.freeze_flat(items) or snapshots.freeze(items)
+
+
+def _frozen(
     snapshots: Snapshots, names: Sequence[str], values: Sequence[Value], unordered: Collection[str]
-) -> list[Key]:
+) -> tuple[list[Key], list[object], dict[int, list[int]]]:
+    """The slots, their mutable objects, and the places of the variables that hold each, by id."""
     slots: list[Key] = list(values)
-    # The places of the variables that hold each mutable object.
+    found: list[object] = []
     holders: dict[int, list[int]] = {}
     sharing: set[int] = set()
     for at, value in enumerate(values):
@@ -36,7 +78,8 @@ def freeze_slots(
             slots[at] = tuple(sorted(value))
             continue
         if id(value) in holders:
-            sharing.update(holders[id(value)], (at,))
+            holders[id(value)].append(at)
+            sharing.update(holders[id(value)])
             continue
         is_own = kind in _CONTAINERS and snapshots.copies(value)
         copy = _in_order(value) if is_own and names[at] in unordered else value
@@ -55,15 +98,14 @@ def freeze_slots(
             places.append(at)
             if len(places) > 1:
                 sharing.update(places)
-        if objects and (ahead := items_ahead(value)) is not None:
-            slots[at] = ahead
+        found += objects
     if sharing:
         places = sorted(sharing)
         group = snapshots.freeze_objects(tuple([values[at] for at in places]))[0]
         together = tuple([names[at] for at in places])
         for place, at in enumerate(places):
             slots[at] = Shared(group, together, place)
-    return slots
+    return slots, found, holders
 
 
 def _in_order(container: Value) -> Value:

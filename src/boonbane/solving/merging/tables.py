@@ -13,7 +13,7 @@ from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import Block, State
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.runtime import Runtime
-from boonbane.solving.merging.slots import Shared, freeze_slots, thaw_slots
+from boonbane.solving.merging.slots import Shared, Slots, thaw_slots
 from boonbane.solving.search import Search
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import OpaqueError, Snapshot, thaw
@@ -77,8 +77,8 @@ _MUTABLE_SLOTS = {Snapshot, Shared}
 
 
 class Tables:
-    def __init__(self, search: Search, runtime: Runtime) -> None:
-        self._search, self._runtime = search, runtime
+    def __init__(self, search: Search, runtime: Runtime, slots: Slots) -> None:
+        self._search, self._runtime, self._slots = search, runtime, slots
         self._known: dict[Hashable, BlockTable | _Sharers | None] = {}
         self._exit = cache(_exit)
         # A draw that each block has made, for a refusal to name.
@@ -165,7 +165,7 @@ class Tables:
                 given = dict(zip(sharers, shared, strict=True))
                 values += [given[name] for name in names[len(values) :]]
             try:
-                return [way, *freeze_slots(snapshots, names, values, block.exits[way][0].unordered)]
+                return [way, *self._slots.of(names, values, block.exits[way][0].unordered)]
             except OpaqueError:
                 raise _NeedsWholeState from None
 

@@ -7,41 +7,31 @@ import gc
 import io
 import pickle
 import sys
-import sysconfig
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from enum import Enum, Flag
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
-from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
+from types import BuiltinMethodType, CellType, FunctionType, ModuleType
 
 from boonbane.rules.returned import PLAIN_TYPES
 from boonbane.rules.rule import BoundRule, Rule
-from boonbane.solving.states.code_facts import code_facts
 from boonbane.solving.states.function_caches import FunctionCache, is_cached_function
 from boonbane.solving.states.layouts import ATOM, COMPOSITE, Layout, Nature, Same, layout_of
 from boonbane.solving.states.outside_chance import OutsideChance
+from boonbane.solving.states.reached_code import ReachedCode
 from boonbane.solving.states.source import write_only_names
 from boonbane.solving.states.watch import Watch
-from boonbane.solving.states.writes import DYNAMIC_NAMES, may_change
+from boonbane.solving.states.writes import DYNAMIC_NAMES
 
-# A rule with all of these names might see that it has been rewritten: a partial's copy has another
-# dict, and a generator expression becomes a loop, which lets StopIteration out as it is.
-_REVEALING_TOGETHER = {
-    ("partial", "keywords"): "it looks into the keywords of a partial",
-    ("<genexpr>", "StopIteration"): "it may catch StopIteration from a generator expression",
-    ("<genexpr>", "next", "RuntimeError"): "it may catch StopIteration from a generator expression",
-}
 # A cache may hold thousands of lists, which are too many to look through after every run.
 _CACHED_A_CHECK = 8
 _EMPTY_CELL = CellType()
 _HOLD_NOTHING = PLAIN_TYPES | {range, float}
 _CHANGES = "it changes something that lasts from one roll to the next"
-# Packages with no chance in them, whose functions change nothing that they are given.
-_HARMLESS = {"boonbane", "collections", "decimal", "enum", "fractions", "itertools", "math"}
 
 
 class EnvironmentChanged(BaseException):
@@ -84,11 +74,6 @@ def _is_built_in_class(root: object) -> bool:
     return isinstance(root, type) and root.__module__.partition(".")[0] in ("builtins", "boonbane")
 
 
-@cache
-def _library_folders() -> tuple[str, ...]:
-    return tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-
-
 class Environment:
     """`rule_words` is the text in the rule's code and data, unless all its code is a library's.
 
@@ -110,7 +95,7 @@ class Environment:
         # Whether a roll may have been left something by an earlier one.
         self._carries_over = carries_over
         self.uses_identity = uses_identity
-        self.outside_chance = OutsideChance()
+        self.code, self.outside_chance = ReachedCode(), OutsideChance()
         self.rule_words: set[str] | None = None
         self._words: set[str] = set()
         self.adoptions = 0
@@ -120,23 +105,15 @@ class Environment:
         self._held: dict[int, object] = {}
         self._seen: dict[int, object] = {}
         self._layouts: dict[type, Layout] = {}
-        self._own_packages: set[str] = set()
         self._watch = Watch()
         self._caches: list[FunctionCache] = []
         self._cached: deque[Watch] = deque()
-        self._names: set[str] = set()
         self._globals: list[tuple[dict[str, object], set[str]]] = []
         self._modules: list[tuple[ModuleType, set[str]]] = []
-        self._writes_globals = False
-        self._rebound: set[str] = set()
         # How many objects and shared variables have been taken in that a rule could change.
         self._changeable = 0
         self._undo: list[Callable[[], object]] = []
-        self._codes: list[CodeType] = []
         self._containers: set[type] = set()
-        self._cell_names: set[str] = set()
-        # The modules, less the harmless ones, whose code may run and is not read.
-        self._libraries: set[str] = set()
         self._may_change_unseen = runs_other_code
         self.is_read_only = False
 
@@ -149,7 +126,7 @@ class Environment:
     def may_change(self, objects: Iterable[object]) -> bool:
         """Whether a rule that `is_read_only` might yet change these objects of one roll's own."""
         kinds = {*map(type, objects)} - {FunctionType}
-        return bool(kinds - {CellType} or (kinds and self._rebound))
+        return bool(kinds - {CellType} or (kinds and self.code.rebound))
 
     def check(self) -> None:
         """Called after every run. Raises if anything has changed."""
@@ -182,16 +159,6 @@ class Environment:
             "These odds hold only if no roll depends on what an earlier one left there."
         )
         return [carried] * self._carries_over + self.outside_chance.cautions(name)
-
-    def _may_change(self) -> bool:
-        return bool(
-            self._may_change_unseen
-            or self._libraries
-            or self._caches
-            or self._writes_globals
-            or self._rebound & self._cell_names
-            or may_change(self._containers, self._codes, self._names)
-        )
 
     def _check_cached(self, most: int | None = None) -> None:
         """Takes in what caches have gained, and looks at so many of their objects, in turn."""
@@ -237,7 +204,7 @@ class Environment:
             raise IdentityMatters
 
     def scan(self, *roots: object) -> None:
-        waiting = list(roots)
+        waiting, code = list(roots), self.code
         while waiting:
             while waiting:
                 value = waiting.pop()
@@ -248,40 +215,25 @@ class Environment:
                     waiting += self._inside(value)
             # Only the names that some code mentions are followed into a module.
             for module, followed in self._modules:
-                new = self._names.intersection(vars(module)) - followed
+                new = code.names.intersection(vars(module)) - followed
                 followed |= new
                 waiting += self._saved(vars(module), new)
-        while self._writes_globals and self._globals:
+        while code.writes_globals and self._globals:
             self._watch.add_names(*self._globals[-1])
             self._saved(*self._globals.pop())
-        for names, obstacle in _REVEALING_TOGETHER.items():
-            if self._names.issuperset(names):
-                self.obstacle = obstacle
-        if not DYNAMIC_NAMES.isdisjoint(self._names):
-            self._libraries.add("builtins")
-        if self._libraries:
-            self.outside_chance.take_in_libraries(self._libraries, self._names)
+        self.obstacle = code.obstacle() or self.obstacle
+        if not DYNAMIC_NAMES.isdisjoint(code.names):
+            code.libraries.add("builtins")
+        if code.libraries:
+            self.outside_chance.take_in_libraries(code.libraries, code.names)
         self._watch.settle()
-        self.is_read_only = self._merges and not (self.obstacle or self._may_change())
+        may_change = self._may_change_unseen or self._caches or code.may_change(self._containers)
+        self.is_read_only = self._merges and not (self.obstacle or may_change)
 
     def _saved(self, namespace: dict[str, object], names: set[str]) -> list[object]:
         values = {name: namespace[name] for name in names if name in namespace}
         self._undo.append(partial(_restore_names, namespace, set(names), values))
         return list(values.values())
-
-    def _is_library(self, name: object) -> bool:
-        """Whether a module is trusted to keep nothing that a rule's result depends on."""
-        package = str(name).partition(".")[0]
-        if package in self._own_packages or package == "__main__":
-            return False
-        if package == "boonbane" or package in sys.builtin_module_names:
-            return True
-        file = getattr(sys.modules.get(package), "__file__", None)
-        return isinstance(file, str) and file.startswith(_library_folders())
-
-    def _note_library(self, module: object) -> None:
-        if str(module).partition(".")[0] not in _HARMLESS:
-            self._libraries.add(str(module))
 
     def _inside(self, value: object) -> Iterable[object]:
         kind = type(value)
@@ -291,16 +243,16 @@ class Environment:
             return self._inside_rule(value)
         if isinstance(value, (type, ModuleType)):
             if value is partial:
-                self._names.add("partial")
+                self.code.names.add("partial")
             return self._inside_namespace(value)
         if kind.__module__.startswith("boonbane.dice.") and not kind.__dictoffset__:
             # Dice cannot change, though their faces and a fold's step may.
             self._held[id(value)] = value
             return [part for part in gc.get_referents(value) if part is not kind]
         if kind is partial:
-            self._names.add("partial")
+            self.code.names.add("partial")
         if isinstance(value, BuiltinMethodType):
-            self._names.add(value.__name__)
+            self.code.names.add(value.__name__)
         layout = self._layouts.get(kind) or self._layouts.setdefault(kind, layout_of(kind))
         if layout.nature is ATOM or kind is Same:
             return ()
@@ -314,7 +266,7 @@ class Environment:
 
     def _inside_object(self, value: object, layout: Layout) -> Iterable[object]:
         kind = type(value)
-        if is_cached_function(value) and not self._is_library(value.__module__):
+        if is_cached_function(value) and not self.code.is_library(value.__module__):
             self._caches.append(FunctionCache(value))
             return [value.__wrapped__]
         if isinstance(value, Enum):
@@ -336,14 +288,14 @@ class Environment:
             return [getattr(value, name, None) for name in ("__func__", "func", "fget", "fset")]
         elif layout.nature is Nature.MUTABLE:
             is_data = hasattr(kind, "__iter__") or kind.__module__ in ("builtins", "types")
-            if is_data or not self._is_library(kind.__module__):
+            if is_data or not self.code.is_library(kind.__module__):
                 self._changeable += 1
                 if is_data:
                     self._containers.add(kind)
                 return kind, *layout.parts(value), *self._inside_mutable(value, layout)
         elif layout.nature is Nature.OPAQUE and kind.__hash__ is None:
             self._watch_pickle(value)
-        self._note_library(kind.__module__)
+        self.code.note_library(kind.__module__)
         return [vars(value).get("__wrapped__")] if kind.__dictoffset__ else ()
 
     def _inside_mutable(self, value: object, layout: Layout) -> Iterable[object]:
@@ -354,7 +306,7 @@ class Environment:
     def _inside_rule(self, rule: Rule) -> Iterable[object]:
         self._held[id(rule)] = rule
         if (package := str(rule.function.__module__).partition(".")[0]) != "boonbane":
-            self._own_packages.add(package)
+            self.code.own_packages.add(package)
         return rule.function, *[each.default for each in rule.parameters.values()]
 
     def _watch_attributes(self, value: object) -> None:
@@ -371,10 +323,10 @@ class Environment:
 
     def _inside_namespace(self, value: type | ModuleType) -> Iterable[object]:
         module = value.__module__ if isinstance(value, type) else value.__name__
-        if self._is_library(module):
+        if self.code.is_library(module):
             # A built-in class does only what the names of its methods show.
             if not (isinstance(value, type) and module == "builtins"):
-                self._note_library(module)
+                self.code.note_library(module)
             return ()
         self._held[id(value)] = value
         if isinstance(value, ModuleType):
@@ -394,35 +346,27 @@ class Environment:
     def _inside_function(self, function: FunctionType) -> Iterable[object]:
         self._held[id(function)] = function
         code, namespace = function.__code__, function.__globals__
-        if self._is_library(namespace.get("__name__")):
-            self._note_library(namespace.get("__name__"))
+        if self.code.is_library(namespace.get("__name__")):
+            self.code.note_library(namespace.get("__name__"))
             # A decorator from a library may hold one of the user's functions.
             return [vars(function).get("__wrapped__")]
-        facts = code_facts(code)
+        facts = self.code.take_in(function)
         logs = write_only_names(function) if self._ignores_logs else frozenset()
-        self._codes += facts.codes
         self._words |= facts.words
         self.rule_words = self._words
         self.uses_identity |= facts.uses_identity
-        self._writes_globals |= facts.writes_globals
-        self._names |= facts.names
-        self._rebound |= facts.rebound
         if facts.revealing:
             self.obstacle = f"{function.__name__} uses {min(facts.revealing)}"
         names = facts.names - logs
         self._globals.append((namespace, names))
         self._watch_attributes(function)
         inside = [namespace[name] for name in names if name in namespace]
-        if facts.imports:
-            # A module that is first imported by a run has not been read.
-            self._libraries |= facts.imports - _HARMLESS
-            inside += map(sys.modules.get, facts.imports - logs)
+        inside += map(sys.modules.get, facts.imports - logs)
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._held[id(cell)] = cell
-            self._cell_names.add(name)
             is_empty = cell == _EMPTY_CELL
             self._may_change_unseen |= is_empty
-            self._changeable += is_empty or name in self._rebound
+            self._changeable += is_empty or name in self.code.rebound
             if name not in logs:
                 inside.append(cell)
         inside += function.__defaults__ or ()

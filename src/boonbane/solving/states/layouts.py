@@ -20,7 +20,7 @@ from types import (
     SimpleNamespace,
     WrapperDescriptorType,
 )
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from boonbane.dice.values import is_numpy_scalar
 from boonbane.rules.rule import BoundRule, Rule
@@ -29,6 +29,7 @@ from boonbane.rules.throw import Throw
 # One of the user's own values, of whatever type a layout is for.
 Value: TypeAlias = Any
 Parts: TypeAlias = Sequence[Value]
+Own = TypeVar("Own")
 
 
 class Nature(Enum):
@@ -254,6 +255,20 @@ def _exception_layout(kind: Value, base: Value) -> Layout:
         _fill_dict(vars(error), pairs)
 
     return Layout(Nature.MUTABLE, lambda error: error.args, make, contents, fill)
+
+
+def copy_instances_of(kind: type[Own]) -> type[Own]:
+    """For a class of the solver's own, whose instances are otherwise each one of a kind."""
+    _LAYOUTS[kind] = _instance_layout(kind, object)
+    return kind
+
+
+def named_contents(value: Value) -> list[tuple[object, object]]:
+    """The attributes of a mutable object, and the items of a dict."""
+    kind = type(value)
+    pairs = [(slot.__name__, _slot(slot, value)) for slot in slots_of(kind)]
+    pairs += value.__dict__.items() if kind.__dictoffset__ else ()
+    return [*pairs, *(dict.items(value) if issubclass(kind, dict) else ())]
 
 
 def slots_of(kind: type) -> list[MemberDescriptorType]:

@@ -5,7 +5,7 @@ asks a user's `__eq__` or `__hash__`. Whole numbers, text, None and tuples of th
 keys, which makes the commonest states free.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
 from types import FunctionType
 from typing import NamedTuple, TypeAlias
@@ -316,6 +316,17 @@ def thaw_objects(
                 values = [_value_of(part, nodes, objects) for part in contents]
                 layout.fill(_object_at(place, nodes, objects), values)
     return _value_of(key.root, nodes, objects), objects
+
+
+def thaw_with(key: Snapshot, stand_ins: Mapping[int, object]) -> Value:
+    """A copy of the value, with stand-ins for the mutable objects at some places."""
+    nodes = key.nodes
+    objects = [*map(stand_ins.get, range(len(nodes)))]
+    for place, (layout, _, contents) in enumerate(nodes):
+        if place not in stand_ins:
+            values = [_value_of(part, nodes, objects) for part in contents]
+            layout.fill(_object_at(place, nodes, objects), values)
+    return _value_of(key.root, nodes, objects)
 
 
 def _value_of(part: Key, nodes: tuple[_Node, ...], objects: list[object]) -> object:
