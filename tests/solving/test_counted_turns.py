@@ -248,6 +248,7 @@ RULE = "hp, m = 3, 0\nn = START\nPLACE\nreturn repr((RESULT))"
     "loop",
     [
         "while hp > 0:\n  n += 1\n  hp -= DIE\n  if hp == 2:\n    n += 1",
+        "hp += DIE\nwhile hp > 0:\n  n += 1\n  hp -= DIE\n  if hp == 4:\n    n -= 1",
         "while hp > 0:\n  n += 1\n  hp -= DIE\n  lazy = iter([hp])\nn *= 3\nn += DIE + next(lazy)",
     ],
 )

@@ -27,6 +27,7 @@ _SETTINGS = {
         (estimates, "RUNS_OF_A_SMALL_CALL", 0),
         (estimates, "SHARE_FOR_MERGING", inf),
         (estimates, "POOLS_WORTH_SPLITTING", 2),
+        (estimates, "TURNS_WORTH_COUNTING", 2),
         (repeats, "FEWEST_TURNS", 2),
     ],
     # The smallest calls are replayed, and the others are given up half-way and merged.

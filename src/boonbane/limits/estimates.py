@@ -378,6 +378,8 @@ def seconds_for_second_runs(spent: float, allowed: float) -> float:
 # than the second figure are as quick by replay, however many of them there are.
 RUNS_WORTH_MERGING = 6000
 RUNS_OF_A_SMALL_CALL = 12
+# A loop whose cap is nearer than this is as quick with its count in its states.
+TURNS_WORTH_COUNTING = 30
 # A pool that can fall in no more ways than this is as quickly listed as rolled die by die.
 POOLS_WORTH_SPLITTING = 3000
 # The runs of a loop are long, and it gains most from merging, so its replay is given up sooner.

@@ -79,14 +79,15 @@ class Turns:
         ]
 
     def ends(
-        self, entering: Weights[AtTurn], cut_off: Fraction, least_turns: int
+        self, entering: Weights[AtTurn], cut_off: Fraction, least_turns: int, cap: int | None
     ) -> Weights[AtTurn]:
         """Each end with the turn in which it comes, from the first states and their turns.
 
-        A small chain is followed for `least_turns` in any case.
+        A small chain is followed for `least_turns` in any case. At the turn `cap`, each state that
+        is in play is given as an end. Nothing is then rounded, nor cut off past half-way.
         """
         least_turns = min(least_turns, STATES_SEARCHED // len(self._moves))
-        turns = list(self._turn_by_turn(entering, cut_off, least_turns))
+        turns = list(self._turn_by_turn(entering, cut_off, least_turns, cap))
         bits = sum(turn.factor.bit_length() for turn in turns if turn.factor > 1)
         self._budget.expect(*estimates.mixing(sum(len(turn.ended) for turn in turns), bits))
         ends, counts, scale = [], [], fmpz(1)
@@ -98,7 +99,7 @@ class Turns:
         return Weights(ends[::-1], counts[::-1], entering.denominator * int(scale))
 
     def _turn_by_turn(
-        self, entering: Weights[AtTurn], cut_off: Fraction, least_turns: int
+        self, entering: Weights[AtTurn], cut_off: Fraction, least_turns: int, cap: int | None
     ) -> Iterator[_Turn]:
         later: dict[int, _Chances] = defaultdict(dict)
         for (turn, state), count in entering.items():
@@ -106,7 +107,7 @@ class Turns:
                 later[turn][self._places[state]] = count
         least, out_of = (cut_off * entering.denominator / (len(later) or 1)).as_integer_ratio()
         longest: float = math.inf
-        if cut_off:
+        if cut_off and cap is None:
             exact = 1 << min(_EXACT_BITS, _EXACT_BITS_A_TURN // len(self._moves))
             longest = max(exact, rounding_scale(max(self._denominators), cut_off))
         scale, playing = 1, self._next
@@ -115,7 +116,11 @@ class Turns:
             for done, turn in enumerate(itertools.count(min(later))):
                 for place, count in later.pop(turn, {}).items():
                     playing[place] += count * scale
-                if sum(playing.values()) * out_of <= least * scale * (done >= least_turns):
+                may_stop = done >= least_turns and (cap is None or 2 * done < cap)
+                if sum(playing.values()) * out_of <= least * scale * may_stop:
+                    break
+                if done == cap:
+                    yield _Turn(turn, 1, dict(playing))
                     break
                 if done > MAX_STEPS:
                     raise too_many_steps()

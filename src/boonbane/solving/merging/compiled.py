@@ -39,7 +39,7 @@ from boonbane.solving.merging.syntax_trees import (
     rewritten,
     runtime,
 )
-from boonbane.solving.merging.turn_counters import counted_loops, with_exits_set_apart
+from boonbane.solving.merging.turn_counters import Cap, counted_loops, with_exits_set_apart
 from boonbane.solving.states.layouts import Unset, Value
 from boonbane.solving.states.source import Definition, code_of
 
@@ -75,8 +75,8 @@ class Block:
     `unordered` are the live containers whose order no later code looks at. If it
     `sorts_tuples`, one of those that it gives may be a tuple that has grown. If it `only_widens`,
     no two of its states lead to the same one, so there is nothing to merge until the block after.
-    The head of a counted loop has its `counters`, and the blocks of a `turn`. It `is_boundary`, as
-    is each block that leaves that loop, so no step passes through.
+    The head of a counted loop has its `counters`, its `caps` and the blocks of a `turn`. It
+    `is_boundary`, as is each block that leaves that loop, so no step passes through.
     """
 
     run: Callable[..., tuple[Value, ...]]
@@ -89,6 +89,7 @@ class Block:
         self.unordered = {name for name in self.live if order_of(name) not in live}
         self.sorts_tuples = self.only_widens = self.is_boundary = False
         self.counters: tuple[str, ...] = ()
+        self.caps: tuple[Cap, ...] = ()
         self.turn: Collection[Block] = ()
         self.inputs: tuple[str, ...] = ()
         self.exits: list[Exit] = []
@@ -179,9 +180,11 @@ class Program:
     def _mark_counted_loops(
         self, sources: Sequence[BlockSource], blocks: Mapping[BlockSource, Block]
     ) -> None:
-        for loop in counted_loops(sources, self._facts.cells | self._facts.globals | self._shown):
+        facts = self._facts
+        for loop in counted_loops(sources, facts.cells | facts.globals | self._shown, facts):
             head, self.counts_turns = blocks[loop.head], True
-            head.counters, head.turn = loop.counters, {blocks[it] for it in loop.within}
+            head.counters, head.caps = loop.counters, loop.caps
+            head.turn = {blocks[it] for it in loop.within}
             for block in head, *{way.target for it in head.turn for way in it.exits} - {*head.turn}:
                 block.is_boundary = True
 

@@ -168,6 +168,10 @@ def addition(node: ast.AST) -> Addition | None:
     return None
 
 
+def leaves_its_loop(suite: Sequence[ast.stmt]) -> bool:
+    return any(isinstance(last, ast.Return | ast.Break | ast.Raise) for last in suite[-1:])
+
+
 def jumps_out(*statements: ast.AST, within_loop: bool = False) -> set[type[ast.AST]]:
     """Which of return, break and continue can leave these statements."""
     found: set[type[ast.AST]] = set()

@@ -5,7 +5,7 @@ from types import CellType, FrameType, FunctionType
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.merging.order_flow import helper_definition
 from boonbane.solving.merging.rewrites.counted_lists import with_lists_as_ranges
-from boonbane.solving.merging.rewrites.endless_counts import with_counts_as_whiles
+from boonbane.solving.merging.rewrites.counting_loops import with_counts_as_whiles
 from boonbane.solving.merging.rewrites.inlining import with_list_helpers_inlined
 from boonbane.solving.merging.rewrites.listed_dicts import with_dicts_as_lists
 from boonbane.solving.merging.rewrites.outlining import Outlining
