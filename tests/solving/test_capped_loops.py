@@ -75,6 +75,14 @@ def test_a_cap_that_is_far_beyond_any_real_chance_is_cut_off():
     assert [found.chance(n) for n in range(1, 40)] == [Fraction(1, 2**n) for n in range(1, 40)]
 
 
+def test_a_cap_that_is_only_a_little_beyond_any_real_chance_is_reached_exactly():
+    rule = rule_of("for _ in range(80):\n  if throw.roll('die', 'd3') > 1:\n    return 1\nreturn 0")
+    fewer_turns = patch("boonbane.solving.merging.counted_turns.DEEP", 0)
+    with capping() as caps, fewer_turns, patch("boonbane.solving.chains.turns._EXACT_BITS", 0):
+        assert rule.odds(tolerance=1e-20).chance(0) == Fraction(1, 3**80)
+    assert caps
+
+
 def test_a_cap_ends_a_stalemate():
     rule = rule_of(
         "sides = throw.roll('sides', 'd2')\nfor _ in range(50):\n"
@@ -158,7 +166,11 @@ RULE = "hp, m, top = 2, 0, 6\nn = START\nPLACE\nreturn repr((RESULT))"
         "n += DIE\nwhile n < top:\n  n += 1\n  BLOW",
         "try:\n  while n < 6:\n    n += 1\n    hp = 1 // (DIE - 1)\n"
         "except ZeroDivisionError:\n  n += 3\n  hp = n > 6\n  n = 0",
-        "n = 'kept'\nfor n in range(6, top):\n  BLOW",
+        "n = 'kept'\nfor n in range(7, 6):\n  BLOW",
+        "while n < 7:\n  n += 1\n  BLOW\n  if hp:\n    n += 3\n    m = n > 6\n    n -= 3",
+        "while n < top:\n  n += 1\n  top = 9 - top\n  BLOW",
+        "while n < 6:\n  n += 1\n  BLOW\n  m = max((9, 3), key=lambda top: n > top)",
+        "def lower():\n  nonlocal top\n  top = 3\nwhile n < top:\n  n += 1\n  lower()\n  BLOW",
     ],
 )
 def test_a_count_keeps_whatever_shows(loop):

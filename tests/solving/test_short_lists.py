@@ -131,6 +131,10 @@ class Hero:
 class Slotted:
     log: list
 
+class Joined(tuple):
+    def __radd__(self, other):
+        return ()
+
 def note(throw, entries):
     for _ in range(2):
         entries.append(throw.roll("note", "d2"))
@@ -202,7 +206,10 @@ def test_a_reading_that_the_source_does_not_show(summary, reading):
         ("it.log.append(0.1)", "sum(it.log)"),
         ("it.log.append(other := [1]); other[0] = 5", "it.log[-1]"),
         ("it.log += [1]; it.log += {1: 2}", "len(it.log)"),
-        ("sum = lambda items: [*items][0]", "sum(it.log)"),
+        ("sum = max", "sum(it.log)"),
+        ("it.log = [other := [1]]; throw.roll('x', 'd2'); other[0] = 5", "it.log[-1]"),
+        ("it.log.clear(); it.log += [[2], other := [1]]; other[0] = 5", "max(it.log)"),
+        ("it.log += Joined()", "len(it.log)"),
         ("it.log = map(abs, chain(getattr(it, 'log'), [-1]))", "min(it.log)"),
         ("it.log = map((3).__mul__, chain(map(int, []), getattr(it, 'log')))", "sum(it.log)"),
         ("it.log = map((3).__add__, chain(getattr(it, 'log')))", "sum(it.log)"),
@@ -221,11 +228,62 @@ def test_a_list_that_a_call_was_given_is_changed_for_its_caller():
 
     @mechanic
     def rule(throw):
-        hero = {"log": []}
-        fill(throw, hero["log"])
+        fill(throw, (hero := {"log": []})["log"])
         return len(hero["log"])
 
-    assert_merges_as_rolled(rule())
+    # A third call would show that the search had to start again.
+    assert len(assert_merges_as_rolled(rule())) == 2
+
+
+@mechanic
+def retreat(throw):
+    hero = Fighter(4)
+    while hero.hp > 0:
+        if throw.choose("flee", (False, True)):
+            return hero.hp
+        hero.log.append(damage := throw.roll("damage", "d2"))
+        hero.hp -= 3 * damage - 3
+        hero.hp -= 1
+    return 0
+
+
+def test_a_policy_sees_the_list_itself():
+    def flee(choice):
+        return type(choice.state.hero.log) is list and choice.state.hero.hp < 4
+
+    with solved_by("merging"):
+        assert odds(retreat, choose={"flee": flee}).chance(3) == Fraction(1, 2)
+
+
+def test_a_strategy_sees_the_list_itself():
+    with solved_by("merging"):
+        best = odds(retreat, best="outcome=1")
+        with shortening() as seen:
+            assert best.strategy("flee").records()
+    assert not seen
+
+
+def test_a_global_log_is_left_with_no_stand_in():
+    rule, _ = rule_with(HOLDERS[0], "{0}.append(face); Seen.append(it)", "0")
+    seen = rule.mechanic.function.__globals__["Seen"] = []
+    with solved_by("merging"):
+        rule.odds()
+    assert {type(each.log) for each in seen} == {list}
+
+
+def test_a_set_whose_order_is_unknown_may_be_held_beside_a_list():
+    @mechanic
+    def collected(throw):
+        missing = {7, 15, 23, 31, 39, 47}
+        hero = Fighter(0)
+        for _ in range(20):
+            hero.log.append("a turn")
+            hero = Fighter(0)
+            missing.discard(8 * throw.roll("die", "d6") - 1)
+        return not missing and hero.hp == 0
+
+    expected = sum((-1) ** k * comb(6, k) * Fraction(6 - k, 6) ** 20 for k in range(7))
+    assert odds(collected, budget=10).mean() == expected
 
 
 def test_a_fault_is_told_as_the_rules_own():

@@ -102,17 +102,13 @@ def counted_loops(
             # Any other term might be rounded, or have code of its own that sees the count.
             names -= {it.name for it in additions if not _is_fixed(it)}
             counters = names & running_totals(*statements)
-            caps = _caps(names - counters, head.loop, statements, shared, facts)
+            caps = _caps(names - counters, head.loop, statements, facts)
             if counters or caps:
                 yield CountedLoop(head, within, tuple(sorted(counters)), caps)
 
 
 def _caps(
-    names: set[str],
-    loop: ast.While,
-    statements: list[ast.stmt],
-    shared: Collection[str],
-    facts: FunctionFacts,
+    names: set[str], loop: ast.While, statements: list[ast.stmt], facts: FunctionFacts
 ) -> tuple[Cap, ...]:
     """Those of these counters, where nothing else in the statements of the loop reads them."""
     bindings = Counter(map(name_bound_by, own_nodes(*statements)))
@@ -124,9 +120,8 @@ def _caps(
 
     def limit(node: ast.expr) -> int | str | None:
         if isinstance(node, ast.Name) and node.id in facts.variables:
-            return None if bindings[node.id] or node.id in shared else node.id
-        fixed = facts.value_of(node) if facts.is_read_only else None
-        value = node.value if isinstance(node, ast.Constant) else fixed
+            return None if bindings[node.id] else node.id
+        value = node.value if isinstance(node, ast.Constant) else facts.value_of(node)
         return value if type(value) is int else None
 
     caps: list[Cap] = []
