@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from boonbane import d, mechanic, odds
+from boonbane import LimitError, d, mechanic, odds
 from tests.support.grammar import rule_of, written
 from tests.support.solving_ways import (
     RAISES,
@@ -366,3 +366,34 @@ def test_a_policy_sees_the_items():
         found = rule.odds(choose=choose).distribution()
     assert found == {1: Fraction(1, 3), 2: Fraction(2, 9), 3: Fraction(4, 9)}
     assert merged
+
+
+@pytest.mark.parametrize("half", ["0.5", "Fraction(1, 2)"])
+def test_halves_are_added_up_as_they_come(half):
+    rule = rule_of(
+        f"rolls = [throw.roll('die', 'd6') * {half} for _ in range(30)]\nreturn 2 * sum(rolls)",
+        "from fractions import Fraction",
+    )
+    assert rule.odds(budget=5).distribution() == odds("30d6").distribution()
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "(0.1, 0.7)", "(0.5, 0.1)", "(1e16, 1.0)", "(2**60 + 1, -(2.0**60))", "(1, 0.25)",
+        "(Fraction(1, 2), 0.1)", "(-0.0, 0)", "(1e308, float('inf'))", "(True, Fraction(1))",
+    ],
+)  # fmt: skip
+def test_a_sum_is_rounded_just_as_python_rounds_it(terms):
+    rule = rule_of(
+        f"rolls = []\nfor _ in range(6):\n  rolls.append({terms}[throw.roll('die', 'd2') - 1])\n"
+        "return repr((sum(rolls), sum(it for it in rolls if it < 1)))",
+        "from fractions import Fraction",
+    )
+    assert assert_merges_as_rolled(rule)
+
+
+def test_a_sum_of_rounded_floats_is_refused_for_that():
+    rule = rule_of("rolls = [throw.roll('die', 'd6') * 1.1 for _ in range(30)]\nreturn sum(rolls)")
+    with pytest.raises(LimitError, match="Floats are rounded"):
+        rule.odds(budget=1)

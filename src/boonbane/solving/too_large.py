@@ -83,7 +83,7 @@ def _advice(factors: Sequence[Factor]) -> str:
     example = widest.example
     while isinstance(example, tuple) and len(example) == 1:
         example = example[0]
-    if isinstance(example, tuple):
+    if type(example) is tuple:
         return (
             f"If {widest.name} lists dice, read only what the rule needs of them, with throw.read "
             "and highest(), count(), largest_set() or fold()."

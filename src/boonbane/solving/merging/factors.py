@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, State
+from boonbane.solving.merging.rewrites.summary_steps import has_rounded_terms
 from boonbane.solving.merging.slots import Shared, thaw_slots
 from boonbane.solving.too_large import Factor
 
@@ -23,3 +24,10 @@ def variable_factors(states: Sequence[State]) -> list[Factor]:
             found.setdefault(group, []).append((callable(example), name.startswith("$"), factor))
     plainest = [min(group, key=lambda it: it[:2])[2] for group in found.values()]
     return sorted(plainest, key=lambda factor: -factor.values)
+
+
+def advice_on(factors: Sequence[Factor]) -> str | None:
+    """None where the usual advice serves."""
+    if not any(has_rounded_terms(factor.example) for factor in factors):
+        return None
+    return "Floats are rounded, so each order has a sum of its own. Use whole numbers or Fraction."

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TypeAlias
 
-from boonbane.solving.merging.syntax_trees import name_bound_by
+from boonbane.solving.merging.syntax_trees import depth_from_the_end, name_bound_by
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.source import definition_of, visible_value
 
@@ -117,17 +117,7 @@ def _note(
             uses.longest = max(uses.longest, 1)
         case ast.UnaryOp(ast.Not()) | ast.BoolOp():
             uses.longest = max(uses.longest, 1)
-        case ast.Subscript(_, place, ast.Load()) if depth := _from_the_end(place):
+        case ast.Subscript(_, place, ast.Load()) if depth := depth_from_the_end(place):
             uses.last = max(uses.last, depth)
         case _:
             uses.is_read_whole = True
-
-
-def _from_the_end(place: ast.expr | None) -> int:
-    """The 3 of `[-3]` or `[-3:]`, and otherwise 0."""
-    match place:
-        case ast.Slice(start, None, None):
-            return _from_the_end(start)
-        case ast.UnaryOp(ast.USub(), ast.Constant(int(depth))):
-            return depth
-    return 0

@@ -31,7 +31,7 @@ from boonbane.solving.merging.counted_turns import (
 from boonbane.solving.merging.cursors import AFTER_ONE_TURN
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
-from boonbane.solving.merging.factors import variable_factors
+from boonbane.solving.merging.factors import advice_on, variable_factors
 from boonbane.solving.merging.large_pools import different_pools
 from boonbane.solving.merging.runtime import HelperCall, Runtime
 from boonbane.solving.merging.slots import Shared, Slots, thaw_slots
@@ -342,4 +342,4 @@ class Merger:
         factors = variable_factors([state for state in states if state[0] is block])
         draw = self._tables.draws.get(block)
         factors += [draw.factor] if draw else within
-        return TooLargeError(error, factors, (block.program.file, block.line))
+        return TooLargeError(error, factors, (block.program.file, block.line), advice_on(factors))

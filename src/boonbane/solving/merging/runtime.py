@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from boonbane.dice.values import is_numpy_scalar, without_numpy
 from boonbane.solving.merging import cursors
 from boonbane.solving.merging.large_pools import large_pool
-from boonbane.solving.merging.rewrites import summary_steps
+from boonbane.solving.merging.rewrites import short_texts, summary_steps
 from boonbane.solving.raised import Failed
 from boonbane.solving.search import Search
 from boonbane.solving.states.environment import EnvironmentChanged
@@ -74,6 +74,7 @@ class Runtime:
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
     in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
     counter, range = staticmethod(cursors.counter), range
+    short_text = staticmethod(short_texts.short_text)
     share = staticmethod(summary_steps.share)
     total_of_shares = staticmethod(summary_steps.total_of_shares)
     add_if_new = staticmethod(summary_steps.add_if_new)
@@ -120,6 +121,13 @@ class Runtime:
             why = f"a {type(term).__name__} is added to a total"
             self._search.explorer.interrupt(EnvironmentChanged(why))
         return add(total, term)
+
+    def text_term(self, term: object) -> object:
+        """For a text that has been shortened, and that the term's own code would be given."""
+        if hasattr(type(term), "__radd__"):
+            why = f"a {type(term).__name__} is added to a text"
+            self._search.explorer.interrupt(EnvironmentChanged(why))
+        return term
 
     @staticmethod
     def is_list(value: object) -> bool:

@@ -168,6 +168,16 @@ def addition(node: ast.AST) -> Addition | None:
     return None
 
 
+def depth_from_the_end(place: ast.expr | None) -> int:
+    """The 3 of `[-3]` or `[-3:]`, and otherwise 0."""
+    match place:
+        case ast.Slice(start, None, None):
+            return depth_from_the_end(start)
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(depth))):
+            return int(depth)
+    return 0
+
+
 def leaves_its_loop(suite: Sequence[ast.stmt]) -> bool:
     return any(isinstance(last, ast.Return | ast.Break | ast.Raise) for last in suite[-1:])
 

@@ -9,6 +9,7 @@ from boonbane.solving.merging.rewrites.counting_loops import with_counts_as_whil
 from boonbane.solving.merging.rewrites.inlining import with_list_helpers_inlined
 from boonbane.solving.merging.rewrites.listed_dicts import with_dicts_as_lists
 from boonbane.solving.merging.rewrites.outlining import Outlining
+from boonbane.solving.merging.rewrites.short_texts import with_texts_shortened
 from boonbane.solving.merging.rewrites.split_pools import with_pools_split
 
 
@@ -20,6 +21,7 @@ def after_rewrites(facts: FunctionFacts, outlined: list[FunctionType]) -> Functi
 
 def _before_splitting(facts: FunctionFacts, outlined: list[FunctionType]) -> FunctionFacts:
     facts = facts.with_body(with_counts_as_whiles(facts))
+    facts = facts.with_body(with_texts_shortened(facts))
     facts = facts.with_body(with_dicts_as_lists(facts))
     facts = facts.with_body(with_lists_as_ranges(facts))
     facts = facts.with_body(Outlining(facts, outlined).body())

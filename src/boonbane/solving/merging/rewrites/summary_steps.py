@@ -20,18 +20,35 @@ _PLAIN = {int, bool, str, float, Fraction, range, type(None)}
 class _Waiting(NamedTuple):
     """A total so far, and then each item that could not be added to it, or later share."""
 
-    total: int
+    total: Value
     later: tuple[Value, ...]
 
-    def __add__(self, share: object) -> "_Waiting":
+    def __add__(self, share: Value) -> "_Waiting":
+        term = share.share if type(share) is _Item else share
+        if not self.later and _adds_exactly(self.total, term):
+            return _Waiting(self.total + term, ())
         return _Waiting(self.total, (*self.later, share))
 
 
 class _Item(NamedTuple):
+    """`share` is None unless it is known, and is a fraction or a float."""
+
     value: Value
+    share: Value = None
 
     def __radd__(self, total: int) -> _Waiting:
-        return _Waiting(total, (self,))
+        return _Waiting(total, ()) + self
+
+
+def _adds_exactly(total: Value, term: Value) -> bool:
+    """What `sum` does about rounding depends on the version of Python, and on the earlier terms."""
+    kinds = {type(total), type(term)}
+    if kinds <= {int, Fraction}:
+        return True
+    try:
+        return kinds <= {int, float} and Fraction(total + term) == Fraction(total) + Fraction(term)
+    except (OverflowError, ValueError):
+        return False
 
 
 def share(shares: Shares, item: object, *fixed: object) -> object:
@@ -40,7 +57,15 @@ def share(shares: Shares, item: object, *fixed: object) -> object:
             found = shares(item, *fixed)
             if all(type(each) in (int, bool) for each in found):
                 return sum(found)
+            if type(found[0]) in (float, Fraction):
+                return _Item(item, found[0])
     return _Item(item)
+
+
+def has_rounded_terms(total: object) -> bool:
+    """Whether it is a total that has to keep its floats in their order."""
+    later = total.later if type(total) is _Waiting else ()
+    return any(type(it) is _Item and type(it.share) is float for it in later)
 
 
 def total_of_shares(total: object, shares: Shares, *fixed: object) -> object:
