@@ -27,7 +27,7 @@ from boonbane.solving.games import Game
 from boonbane.solving.loops import Loops
 from boonbane.solving.raised import Failed
 from boonbane.solving.replay_throw import ReplayThrow
-from boonbane.solving.search import Findings, ListWasRead, Search
+from boonbane.solving.search import Findings, Search, StandInWasRead
 from boonbane.solving.situations import offer_of
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
@@ -90,8 +90,8 @@ def solve(
             findings.ignores_logs = True
         except IdentityMatters:
             findings.uses_identity = True
-        except ListWasRead:
-            findings.shortens_lists = False
+        except StandInWasRead as read:
+            findings.labels_read |= read.labels
         except _PolicyLooksFurther:
             pass
         except LimitError as error:
@@ -112,9 +112,9 @@ def _checked(work: Callable[["Replay"], Result], replay: "Replay") -> Result:
     try:
         result = work(replay)
     except MechanicError as error:
-        # Some built-in functions take only a real list.
-        if replay.search.has_short_lists and _comes_of_a_type(error):
-            raise ListWasRead from None
+        # Some built-in functions take no stand-in.
+        if replay.search.stand_in_labels and _comes_of_a_type(error):
+            raise StandInWasRead(replay.search.stand_in_labels) from None
         environment.check_at_the_end()
         environment.restore()
         raise

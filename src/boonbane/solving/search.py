@@ -24,8 +24,11 @@ from boonbane.solving.states.snapshots import Snapshots, thaw
 Context: TypeAlias = Hashable
 
 
-class ListWasRead(BaseException):
-    """More is needed of a list than its stand-in has kept."""
+class StandInWasRead(BaseException):
+    """More is needed of the values with these labels than their stand-ins have kept."""
+
+    def __init__(self, labels: set[str]) -> None:
+        self.labels = labels
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Findings:
     merges: bool = True
     ignores_logs: bool = False
     uses_identity: bool = False
-    shortens_lists: bool = True
+    labels_read: set[str] = field(default_factory=set)
     # Whether an attempt has made a change that could not be undone, so later ones start from that.
     left_changed: bool = False
     # Whether each choice of best play is to be told with its variables, for a strategy.
@@ -96,7 +99,7 @@ class Search:
         self.explorer = Explorer(bound.mechanic.name, budget, self.environment, keeps_trees=plays)
         self.plays, self.turns = plays, turns
         self.history: list[object] = []
-        self.has_short_lists = False
+        self.stand_in_labels: set[str] = set()
         self.has_context = bool(turns) or plays or interpreter.records
         self._rules: dict[int, _Running] = {}
         self._origins: dict[Hashable, Origin] = {}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from boonbane.solving.merging.cursors import LIST_CURSORS, without_past_items
-from boonbane.solving.merging.short_lists import ShortLists
+from boonbane.solving.merging.stand_ins.placing import StandIns
 from boonbane.solving.search import Search
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import OWN_KEYS, Key, Snapshots, thaw
@@ -27,17 +27,17 @@ class Slots:
     """Freezes the variables of one search's states, with no more in them than may be read."""
 
     def __init__(self, search: Search) -> None:
-        self._snapshots, self._short_lists = search.snapshots, ShortLists(search)
+        self._snapshots, self._stand_ins = search.snapshots, StandIns(search)
 
     def of(
         self, names: Sequence[str], values: Sequence[Value], unordered: Collection[str]
     ) -> list[Key]:
         """Nothing but these variables may hold their objects."""
         slots, objects, holders = _frozen(self._snapshots, names, values, unordered)
-        if list not in map(type, objects):
+        if not objects:
             return slots
-        if shortened := self._short_lists.shortened(names, values, objects):
-            return self.of(names, shortened, unordered)
+        if placed := self._stand_ins.placed(names, values, objects):
+            return self.of(names, placed, unordered)
         if LIST_CURSORS.isdisjoint(map(type, values)):
             return slots
         dropped: list[int] = []

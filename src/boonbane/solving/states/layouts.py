@@ -264,11 +264,23 @@ def copy_instances_of(kind: type[Own]) -> type[Own]:
 
 
 def named_contents(value: Value) -> list[tuple[object, object]]:
-    """The attributes of a mutable object, and the items of a dict."""
+    """The attributes of a mutable object, or else the items of a dict."""
     kind = type(value)
+    if issubclass(kind, dict):
+        return [*dict.items(value)]
     pairs = [(slot.__name__, _slot(slot, value)) for slot in slots_of(kind)]
-    pairs += value.__dict__.items() if kind.__dictoffset__ else ()
-    return [*pairs, *(dict.items(value) if issubclass(kind, dict) else ())]
+    return [*pairs, *(value.__dict__.items() if kind.__dictoffset__ else ())]
+
+
+def set_content(value: Value, name: str, content: object) -> None:
+    """Replace one of its `named_contents`."""
+    slots = {slot.__name__: slot for slot in slots_of(type(value))}
+    if issubclass(type(value), dict):
+        dict.__setitem__(value, name, content)
+    elif name in slots:
+        slots[name].__set__(value, content)
+    else:
+        value.__dict__[name] = content
 
 
 def slots_of(kind: type) -> list[MemberDescriptorType]:

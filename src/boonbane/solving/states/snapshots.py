@@ -318,15 +318,15 @@ def thaw_objects(
     return _value_of(key.root, nodes, objects), objects
 
 
-def thaw_with(key: Snapshot, stand_ins: Mapping[int, object]) -> Value:
-    """A copy of the value, with stand-ins for the mutable objects at some places."""
+def thaw_with(key: Snapshot, stand_ins: Mapping[int, object]) -> tuple[Value, list[object]]:
+    """As `thaw_objects`, with stand-ins for the mutable objects at some places."""
     nodes = key.nodes
     objects = [*map(stand_ins.get, range(len(nodes)))]
     for place, (layout, _, contents) in enumerate(nodes):
         if place not in stand_ins:
             values = [_value_of(part, nodes, objects) for part in contents]
             layout.fill(_object_at(place, nodes, objects), values)
-    return _value_of(key.root, nodes, objects)
+    return _value_of(key.root, nodes, objects), objects
 
 
 def _value_of(part: Key, nodes: tuple[_Node, ...], objects: list[object]) -> object:

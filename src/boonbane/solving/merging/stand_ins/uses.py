@@ -1,7 +1,7 @@
-"""What a rule's source does with the lists that it keeps in objects, or hands to its helpers.
+"""What a rule's source does with the lists and totals that it keeps in objects or hands on.
 
-A list goes by its label: the name of a variable or an attribute, or its key in a dict. Labels can
-mislead, so this is only a forecast, which `short_lists.py` checks as the rule runs.
+Each goes by its label: the name of a variable or an attribute, or its key in a dict. Labels can
+mislead, so this is only a forecast, which the stand-ins check as the rule runs.
 """
 
 import ast
@@ -24,11 +24,12 @@ Reducer: TypeAlias = Callable[[Iterable[Value]], Value]
 
 @dataclass
 class Uses:
-    """Of the lists with some labels. Their length is read as far as `longest`.
+    """Of the values with these `labels`. A list's length is read as far as `longest`.
 
     So many `last` items are read, and `reducers` has each call that takes all the items.
     """
 
+    labels: set[str]
     grows: bool = False
     is_read_whole: bool = False
     longest: float = 0
@@ -36,8 +37,8 @@ class Uses:
     reducers: dict[Place, Reducer] = field(default_factory=dict)
 
 
-def growing_lists(functions: Iterable[FunctionType]) -> dict[str, Uses]:
-    """The labels of those that are added to, and of which only a summary is ever read."""
+def summarised_labels(functions: Iterable[FunctionType]) -> list[Uses]:
+    """Those of the values that are added to, and of which no more than a summary is ever read."""
     sources = {it: source for it in functions if (source := definition_of(it))}
     mentions = [
         (function, label, node, parent)
@@ -53,14 +54,13 @@ def growing_lists(functions: Iterable[FunctionType]) -> dict[str, Uses]:
         if others[node]:
             joined = groups[label].union(*(groups.get(it, {it}) for it in others[node]))
             groups |= dict.fromkeys(joined, joined)
-    uses = {first: Uses() for first in map(min, groups.values())}
+    uses = {min(group): Uses(group) for group in groups.values()}
     nodes = [node for definition in sources.values() for node in ast.walk(definition)]
     bound = {node.arg if isinstance(node, ast.arg) else name_bound_by(node) for node in nodes}
     for function, label, node, parent in mentions:
         if not others[node]:
             _note(uses[min(groups[label])], node, parent, function, bound)
-    found = {label: uses[min(group)] for label, group in groups.items()}
-    return {label: it for label, it in found.items() if it.grows and not it.is_read_whole}
+    return [it for it in uses.values() if it.grows and not it.is_read_whole]
 
 
 def label_of(node: ast.AST) -> str | None:
@@ -104,8 +104,12 @@ def _note(
         case ast.Call(ast.Name(name), [only], [] | [ast.keyword("default")]) if only is node:
             called = None if name in bound else visible_value(function, name)
     match parent:
-        case ast.Attribute(_, "append" | "extend") | ast.AugAssign(_, ast.Add(), ast.List()):
+        case ast.Attribute(_, "append" | "extend"):
             uses.grows = True
+        case ast.AugAssign(target, ast.Add() | ast.Sub(), term) if target is node:
+            uses.grows |= isinstance(term, ast.List) or not isinstance(node, ast.Name)
+        case ast.AugAssign():
+            uses.is_read_whole = True
         case _ if not isinstance(node.ctx, ast.Load) or label_of(parent) == "clear":
             pass
         case ast.Call() if called is len:

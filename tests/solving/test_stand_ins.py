@@ -1,4 +1,4 @@
-"""A list in an object, a dict or a closure costs only what is read of it."""
+"""A list or a total in an object, a dict or a closure costs only what is read of it."""
 
 import os
 from collections import Counter
@@ -12,7 +12,7 @@ from unittest.mock import patch
 import pytest
 
 from boonbane import LimitError, MechanicError, mechanic, odds
-from boonbane.solving.merging.short_lists import ShortList, ShortLists
+from boonbane.solving.merging.stand_ins import placing
 from tests.support.solving_ways import assert_merges_as_rolled, run_cell, solved_by
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "60"))
@@ -21,17 +21,18 @@ RULES = int(os.environ.get("BOONBANE_FUZZ", "60"))
 @contextmanager
 def shortening():
     """Counts the stand-ins that were `made`, and the searches that were `given up`."""
-    seen, start, give_up = Counter(), ShortList.__init__, ShortLists._give_up
+    seen, place, give_up = Counter(), placing.StandIns.placed, placing.StandIns._give_up
 
-    def made(self, reads):
-        seen["made"] += 1
-        start(self, reads)
+    def placed(*given):
+        if copies := place(*given):
+            seen["made"] += 1
+        return copies
 
-    def given_up(self):
+    def given_up(*given):
         seen["given up"] += 1
-        give_up(self)
+        give_up(*given)
 
-    with patch.object(ShortList, "__init__", made), patch.object(ShortLists, "_give_up", given_up):
+    with patch.multiple(placing.StandIns, placed=placed, _give_up=given_up):
         yield seen
 
 
@@ -120,6 +121,7 @@ def test_a_refusal_names_a_list_that_has_a_stand_in():
 
 PRELUDE = """
 import copy, dataclasses, heapq, json, pickle
+from collections.abc import Hashable
 from itertools import chain
 from types import SimpleNamespace
 
@@ -163,7 +165,8 @@ OTHER_READINGS = [
     "str({})", "format({})", "'%s' % ({},)", "{}.count(2)", "[*reversed({})]", "sorted({})",
     "[*{}]", "isinstance({}, list)", "type({}) is list", "{}.pop()", "list.copy({})",
     "json.dumps({})", "copy.deepcopy({})", "pickle.loads(pickle.dumps({}))", "heapq.heappop({})",
-    "{}.__len__()", "hasattr({}, 'sort')", "hasattr({}, '_length')",
+    "{}.__len__()", "isinstance({}, Hashable)",
+    "hasattr({}, 'sort')", "hasattr({}, '_length')",
 ]  # fmt: skip
 
 
@@ -292,7 +295,7 @@ def test_a_fault_is_told_as_the_rules_own():
     with solved_by("merging"), shortening() as seen, fault as raised:
         rule.odds()
     assert seen.keys() == {"made"}
-    assert "log=[…]" in str(raised.getrepr(showlocals=True, chain=True))
+    assert "log=…" in str(raised.getrepr(showlocals=True, chain=True))
 
 
 def test_random_uses_agree_with_the_roller():
@@ -306,6 +309,113 @@ def test_random_uses_agree_with_the_roller():
             assert_merges_as_rolled(*rule_with(holder, addition, ", ".join(readings)))
     assert seen["made"] > RULES / 2
     assert seen["given up"] > RULES / 10
+
+
+def test_a_battle_may_count_what_nothing_reads():
+    class Battle:
+        def __init__(self):
+            self.hp, self.round, self.stats = 20, 0, {"misses": 0, "dealt": 0.0, "story": ""}
+
+        def fight(self, throw):
+            self.round += 1
+            face = throw.roll("die", "d3")
+            self.hp -= face - 1
+            self.stats["misses"] += face == 1
+            self.stats["dealt"] += face / 3
+            self.stats["story"] += f"A {face}. "
+
+    @mechanic
+    def overkill(throw):
+        battle = Battle()
+        while battle.hp > 0:
+            battle.fight(throw)
+        return battle.hp
+
+    # Each blow that lands takes 1 or 2, so exactly 0 is reached with a chance of 2/3 + (-1/2)ⁿ/3.
+    assert odds(overkill, budget=10).chance(0) == Fraction(2, 3) + Fraction(1, 3 * 2**20)
+
+
+TOTALS = """
+import copy, dataclasses, json, math
+from collections import Counter
+from collections.abc import Iterable
+
+@dataclasses.dataclass
+class Hero:
+    hits: int = 0
+    log: list = dataclasses.field(default_factory=list)
+
+@dataclasses.dataclass(slots=True)
+class Slotted:
+    hits: int = 0
+
+class Seeing:
+    def __radd__(self, total):
+        return 1 // (total - 3)
+
+def rule(throw):
+    one, other, slotted, counts = Hero(), Hero(), Slotted(), Counter()
+    for _ in range(2):
+        one.hits += throw.roll("die", "d2")
+        other.hits += throw.roll("die", "d2")
+        slotted.hits -= 1
+        counts["hits"] += throw.roll("die", "d2")
+    hidden = getattr(one, "hi" + "ts")
+    {more}
+    return repr(({result},))
+"""
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        *["one == other", "[one, other].index(other)", "one", "slotted", "counts.total()"],
+        *[
+            "hidden",
+            "hidden + 1",
+            "1 + hidden",
+            "hidden * 2",
+            "-hidden",
+            "hidden > 2",
+            "not hidden",
+        ],
+        *[
+            "'abcde'[hidden]",
+            "range(hidden)",
+            "float(hidden)",
+            "hidden in (2, 3)",
+            "{hidden: 1}[2]",
+        ],
+        *["isinstance(hidden, int)", "isinstance(hidden + 0.5, int)", "type(hidden) is int"],
+        *["math.sqrt(hidden)", "round(hidden)", "json.dumps(hidden)", "f'{hidden:03}'"],
+        *[
+            "hidden.bit_length()",
+            "copy.copy(one)",
+            "hidden | 1",
+            "divmod(7, hidden)",
+            "abs(hidden)",
+        ],
+        *[
+            "hidden + 'a'",
+            "hidden + Seeing()",
+            "hidden + 1 == hidden + 1",
+            "'%d' % hidden",
+            "isinstance(hidden, Iterable)",
+            "hasattr(hidden, '__len__')",
+        ],
+    ],
+)
+def test_a_total_that_is_read_where_the_source_does_not_show(result):
+    source = TOTALS.format(more="pass", result=result)
+    assert_merges_as_rolled(mechanic(run_cell(source)["rule"])(), source)
+
+
+def test_a_total_that_proves_to_be_read_leaves_the_other_stand_ins():
+    source = TOTALS.format(more="one.log.append(1)", result="hidden")
+    with shortening() as seen, patch.object(placing, "ShortList", wraps=placing.ShortList) as made:
+        assert_merges_as_rolled(mechanic(run_cell(source)["rule"])())
+    assert seen["given up"] == 1
+    assert len({call.args[0] for call in made.call_args_list}) == 2
 
 
 def test_a_party_that_is_gone_through_once_costs_one_hero_at_a_time():
