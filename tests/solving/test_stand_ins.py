@@ -143,10 +143,11 @@ def note(throw, entries):
 """
 # Each way to hold the list: how it is started, what it goes by, and another way to reach it.
 HOLDERS = [
+    ("[it] = [Hero()]", "it.log", "getattr(it, 'log')"),
     ("it = Hero()", "it.log", "getattr(it, 'log')"),
-    ("it = Slotted([3])", "it.log", "getattr(it, 'log')"),
+    ("[it] = [Slotted([3])]", "it.log", "getattr(it, 'log')"),
     ("it = SimpleNamespace(log=[1, 2])", "it.log", "getattr(it, 'log')"),
-    ("it = {'log': []}", "it['log']", "it.get('log')"),
+    ("[it] = [{'log': []}]", "it['log']", "it.get('log')"),
     ("it = [Hero(), Hero()]; it[1].log = it[0].log", "it[1].log", "getattr(it[0], 'log')"),
     ("it = {'log': []}; log = it['log']; size = lambda: len(log)", "log", "it.get('log')"),
 ]

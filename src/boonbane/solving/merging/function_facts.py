@@ -16,6 +16,7 @@ from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
     functions_in,
+    is_of_runtime,
     jumps_out,
     load,
     name_bound_by,
@@ -130,6 +131,9 @@ class FunctionFacts:
         shared = {*self.parameters, *self.cells, *names_in(*functions_in(*self.body))}
         return name in self.variables - shared
 
+    def is_set_once(self, name: str) -> bool:
+        return self._bindings[name] == 1
+
     def _is_watched(self, name: str) -> bool:
         return name in self._wanted or None in self._wanted
 
@@ -161,9 +165,9 @@ class FunctionFacts:
 
     def has_closures(self) -> bool:
         """Whether it makes anything that may read its variables later."""
-        return bool(self._lazy(list(own_nodes(*self.body))) or functions_in(*self.body))
+        return bool(self.lazy(list(own_nodes(*self.body))) or functions_in(*self.body))
 
-    def _lazy(self, nodes: Collection[ast.AST]) -> set[ast.GeneratorExp]:
+    def lazy(self, nodes: Collection[ast.AST]) -> set[ast.GeneratorExp]:
         """The generator expressions that may be gone through later."""
         return {it for it in nodes if isinstance(it, ast.GeneratorExp)} - self._consumed(nodes)
 
@@ -181,7 +185,7 @@ class FunctionFacts:
         if not isinstance(node, COMPREHENSIONS) or any(each.is_async for each in node.generators):
             return False
         nodes = [each for part in own_scope(node) for each in ast.walk(part)]
-        lazy = self._lazy(nodes)
+        lazy = self.lazy(nodes)
         own = names_in(*(each.target for each in node.generators))
         lambdas = [each for each in nodes if isinstance(each, ast.Lambda)]
         return own.isdisjoint(names_in(*lazy, *lambdas)) and not any(map(self._is_watched, own))
@@ -229,7 +233,8 @@ class FunctionFacts:
                 return any(map(self.carries, ast.iter_child_nodes(node)))
             case ast.Call(function):
                 value = self.value_of(function)
-                return (isinstance(value, type) or value is partial) and self._is_given_it(node)
+                keeps = isinstance(value, type) or value is partial or is_of_runtime(function)
+                return keeps and self._is_given_it(node)
         return isinstance(node, FUNCTIONS) and not self.carriers.isdisjoint(names_in(node))
 
     def _is_given_it(self, node: ast.Call) -> bool:
@@ -238,6 +243,8 @@ class FunctionFacts:
     def is_draw(self, node: ast.Call) -> bool:
         value = self.value_of(node.func)
         if value is not None and not isinstance(value, FunctionType | partial):
+            return False
+        if is_of_runtime(node.func):
             return False
         return self.carries(node.func) or self._is_given_it(node)
 

@@ -203,9 +203,9 @@ def running_totals(*body: ast.AST) -> set[str]:
 
 
 def unread_totals(*body: ast.AST) -> set[str]:
-    """Those that are added to, and are otherwise only set to constants."""
+    """Those that are added to, and are otherwise only set anew."""
     added = {found.name for node in own_nodes(*body) if (found := addition(node))}
-    return added and added & _only_in(body, lambda node: _adding(node) + _set_to_constants(node))
+    return added and added & _only_in(body, lambda node: _adding(node) + _setting(node))
 
 
 def growing_lists(*body: ast.AST) -> set[str]:
@@ -218,16 +218,17 @@ def _adding(node: ast.AST) -> list[str]:
     return [found.name] * (1 if isinstance(node, ast.AugAssign) else 2) if found else []
 
 
-def _set_to_constants(node: ast.AST) -> list[str]:
-    pairs: list[tuple[ast.expr, ast.expr | None]] = []
+def _setting(node: ast.AST) -> list[str]:
     match node:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-            pairs += zip(targets, values, strict=False)
-        case ast.Assign(targets, value):
-            pairs += [(target, value) for target in targets]
-        case ast.AnnAssign(target, _, value):
-            pairs.append((target, value))
-    return [it.id for it, to in pairs if isinstance(it, ast.Name) and isinstance(to, ast.Constant)]
+        case ast.Assign([ast.Tuple(targets)]):
+            pass
+        case ast.Assign(targets) if not addition(node):
+            pass
+        case ast.AnnAssign(target):
+            targets = [target]
+        case _:
+            return []
+    return [it.id for it in targets if isinstance(it, ast.Name)]
 
 
 def _appending(node: ast.AST) -> list[str]:

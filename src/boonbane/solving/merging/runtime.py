@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from boonbane.dice.values import is_numpy_scalar, without_numpy
 from boonbane.solving.merging import cursors
 from boonbane.solving.merging.large_pools import large_pool
-from boonbane.solving.merging.rewrites import short_texts, summary_steps
+from boonbane.solving.merging.rewrites import object_parts, short_texts, summary_steps
 from boonbane.solving.raised import Failed
-from boonbane.solving.search import Search
+from boonbane.solving.search import Search, StandInWasRead
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.layouts import Unset, Value
 
@@ -73,7 +73,7 @@ class Runtime:
     unset, set, locals, iter = Unset, set, staticmethod(locals), staticmethod(iter)
     cursor, cursor_for = staticmethod(cursors.cursor), staticmethod(cursors.cursor_for)
     in_any_order, max, min = InAnyOrder, staticmethod(max), staticmethod(min)
-    counter, range = staticmethod(cursors.counter), range
+    counter, range, dict = staticmethod(cursors.counter), range, dict
     short_text = staticmethod(short_texts.short_text)
     share = staticmethod(summary_steps.share)
     total_of_shares = staticmethod(summary_steps.total_of_shares)
@@ -121,6 +121,12 @@ class Runtime:
             why = f"a {type(term).__name__} is added to a total"
             self._search.explorer.interrupt(EnvironmentChanged(why))
         return add(total, term)
+
+    def parts_of(self, made: object, control: object, *others: Value) -> list[object]:
+        parts = object_parts.parts_of(made, control, *others)
+        if parts is None:
+            self._search.explorer.interrupt(StandInWasRead({object_parts.PARTS}))
+        return parts
 
     def text_term(self, term: object) -> object:
         """For a text that has been shortened, and that the term's own code would be given."""

@@ -40,6 +40,10 @@ def runtime(name: str) -> ast.Attribute:
     return ast.Attribute(load(RUNTIME), name, ast.Load())
 
 
+def is_of_runtime(node: ast.expr) -> bool:
+    return isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == RUNTIME
+
+
 def function_definition(
     name: str, parameters: Sequence[str], body: list[ast.stmt]
 ) -> ast.FunctionDef:
@@ -166,6 +170,27 @@ def addition(node: ast.AST) -> Addition | None:
         case ast.Assign([ast.Name(name)], ast.BinOp(ast.Name(same), sign, term)) if name == same:
             return Addition(name, sign, term) if isinstance(sign, ast.Add | ast.Sub) else None
     return None
+
+
+def worked_out_first(node: ast.AST) -> Iterator[ast.expr]:
+    """The part of a statement or an expression that is worked out before any other, and so on."""
+    match node:
+        case ast.Expr(first) | ast.Assign(_, first) | ast.Return(ast.expr() as first):
+            pass
+        case ast.AugAssign(ast.Name() | ast.Attribute(ast.Name()), _, first):
+            pass
+        case ast.AugAssign(ast.Subscript(ast.Name(), ast.Constant()), _, first):
+            pass
+        case ast.If(first) | ast.While(first) | ast.IfExp(first) | ast.BoolOp(_, [first, *_]):
+            pass
+        case ast.UnaryOp(_, first) | ast.BinOp(first) | ast.Compare(first) | ast.Call(first):
+            pass
+        case ast.Attribute(first) | ast.Subscript(first) | ast.Tuple([first, *_]):
+            pass
+        case _:
+            return
+    yield first
+    yield from worked_out_first(first)
 
 
 def depth_from_the_end(place: ast.expr | None) -> int:

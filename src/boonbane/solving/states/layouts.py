@@ -93,6 +93,12 @@ def _pairs(mapping: Value) -> Parts:
     return [*chain.from_iterable(dict.items(mapping))]
 
 
+def _attributes(value: object) -> dict[str, object]:
+    """`vars` would go through a class's own `__getattribute__`."""
+    found: dict[str, object] = object.__getattribute__(value, "__dict__")
+    return found
+
+
 def _fill_dict(mapping: Value, pairs: Parts) -> None:
     dict.clear(mapping)
     dict.update(mapping, zip(pairs[::2], pairs[1::2], strict=True))
@@ -269,7 +275,7 @@ def named_contents(value: Value) -> list[tuple[object, object]]:
     if issubclass(kind, dict):
         return [*dict.items(value)]
     pairs = [(slot.__name__, _slot(slot, value)) for slot in slots_of(kind)]
-    return [*pairs, *(value.__dict__.items() if kind.__dictoffset__ else ())]
+    return [*pairs, *(_attributes(value).items() if kind.__dictoffset__ else ())]
 
 
 def set_content(value: Value, name: str, content: object) -> None:
@@ -280,7 +286,7 @@ def set_content(value: Value, name: str, content: object) -> None:
     elif name in slots:
         slots[name].__set__(value, content)
     else:
-        value.__dict__[name] = content
+        _attributes(value)[name] = content
 
 
 def slots_of(kind: type) -> list[MemberDescriptorType]:
@@ -306,12 +312,12 @@ def _instance_layout(kind: Value, base: Value) -> Layout:
             Nature.MUTABLE,
             _nothing,
             make,
-            lambda it: _pairs(it.__dict__),
-            lambda it, pairs: _fill_dict(it.__dict__, pairs),
+            lambda it: _pairs(_attributes(it)),
+            lambda it, pairs: _fill_dict(_attributes(it), pairs),
         )
 
     def contents(value: Value) -> Parts:
-        attributes = _pairs(value.__dict__) if has_dict else ()
+        attributes = _pairs(_attributes(value)) if has_dict else ()
         held = [_slot(slot, value) for slot in slots]
         return len(attributes), *held, *attributes, *builtin.items(value)
 
@@ -322,7 +328,7 @@ def _instance_layout(kind: Value, base: Value) -> Layout:
             if held is Unset:
                 slot.__delete__(value)
         if has_dict:
-            _fill_dict(value.__dict__, contents[first : first + contents[0]])
+            _fill_dict(_attributes(value), contents[first : first + contents[0]])
         builtin.fill(value, contents[first + contents[0] :])
 
     return Layout(Nature.MUTABLE, _nothing, make, contents, fill, builtin.keys)

@@ -1,5 +1,7 @@
 """The rewrites that are made before a function is lowered, in their order."""
 
+import itertools
+from collections.abc import Iterator
 from types import CellType, FrameType, FunctionType
 
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
@@ -11,21 +13,29 @@ from boonbane.solving.merging.rewrites.listed_dicts import with_dicts_as_lists
 from boonbane.solving.merging.rewrites.outlining import Outlining
 from boonbane.solving.merging.rewrites.short_texts import with_texts_shortened
 from boonbane.solving.merging.rewrites.split_pools import with_pools_split
+from boonbane.solving.merging.rewrites.unpacked_objects import with_objects_unpacked
 
 
-def after_rewrites(facts: FunctionFacts, outlined: list[FunctionType]) -> FunctionFacts:
+def after_rewrites(
+    facts: FunctionFacts, outlined: list[FunctionType], *, unpacks: bool
+) -> FunctionFacts:
     """Those of the rewritten function. Any new functions that it calls are added to `outlined`."""
-    facts = _before_splitting(facts, outlined)
+    numbers = itertools.count()
+    if unpacks:
+        facts = facts.with_body(with_objects_unpacked(facts, numbers))
+    facts = _before_splitting(facts, outlined, numbers)
     return facts.with_body(with_pools_split(facts))
 
 
-def _before_splitting(facts: FunctionFacts, outlined: list[FunctionType]) -> FunctionFacts:
+def _before_splitting(
+    facts: FunctionFacts, outlined: list[FunctionType], numbers: Iterator[int]
+) -> FunctionFacts:
     facts = facts.with_body(with_counts_as_whiles(facts))
     facts = facts.with_body(with_texts_shortened(facts))
     facts = facts.with_body(with_dicts_as_lists(facts))
     facts = facts.with_body(with_lists_as_ranges(facts))
     facts = facts.with_body(Outlining(facts, outlined).body())
-    return facts.with_body(with_list_helpers_inlined(facts))
+    return facts.with_body(with_list_helpers_inlined(facts, numbers))
 
 
 def may_split_a_pool(frame: FrameType) -> bool:
@@ -42,5 +52,6 @@ def _may_split(function: FunctionType) -> bool:
     code = function.__code__
     throws = *code.co_varnames[: code.co_argcount], *code.co_freevars
     outlined: list[FunctionType] = []
-    facts = _before_splitting(FunctionFacts(function, definition, throws, (), ()), outlined)
+    facts = FunctionFacts(function, definition, throws, (), ())
+    facts = _before_splitting(facts, outlined, itertools.count())
     return bool(with_pools_split(facts)) or any(map(_may_split, outlined))

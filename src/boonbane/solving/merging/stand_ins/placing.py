@@ -85,7 +85,9 @@ class StandIns:
         One that the call was given stays, since the caller's own has to be changed to match it.
         """
         held = [(label, value) for _, label, value in labelled]
-        held += [(name, _within_cell(it)) for name, it in variables.items() if name in self._reads]
+        # The variable of an object's part has the name of that at its end.
+        named = [(name.rpartition(".")[2], it) for name, it in variables.items()]
+        held += [(name, _within_cell(it)) for name, it in named if name in self._reads]
         given, freeze = {*map(id, variables.get(ORIGINALS) or ())}, self._search.snapshots.freeze
         return {
             id(items): (label, items)
