@@ -60,15 +60,15 @@ GRAMMAR = {
         "late += 'b'",
         "if READING == True:\n  text = 'b'",
         "text += 'ba'",
-        "text += Turned()",
+        "text += Echo()",
         "text += (text := 'ab')",
     ],
 }
 RULE = """
 Word = 'aab'
-class Turned:
+class Echo:
   def __radd__(self, text):
-    return text[::-1]
+    return text + text[0]
 def rule(throw, word='ba', odd=('a',)):
   text, late = 'b', 'a'
   for _ in range(5):
@@ -76,6 +76,20 @@ def rule(throw, word='ba', odd=('a',)):
     STEP
   return repr((SHOWN,))
 """
+
+
+@pytest.mark.parametrize(
+    ("step", "shown"),
+    [
+        ("pass", "[word in text for word in ('aaa', 'bbb')]"),
+        ("pass", "'a' in text, 'b' in text, '\\0' in text"),
+        ("text += Echo()", "text[-1]"),
+    ],
+)
+def test_a_text_keeps_whatever_shows(step, shown):
+    forms = {"PART": GRAMMAR["PART"][:1], "STEP": [step], "SHOWN": [shown]}
+    source = written(RULE.replace("range(5)", "range(8)"), forms, Random(0))
+    assert_merges_as_rolled(mechanic(run_cell(source)["rule"])(), source)
 
 
 def test_random_readings_agree_with_the_roller():

@@ -275,6 +275,17 @@ def test_random_games_give_the_odds_of_really_rolling():
         ),
         ("def plus(self, it):\n  return sum(n + it for n in (1, 2))", "n = game.plus(n) + DIE"),
         ("", "other = game\nother.hp = DIE"),
+        (
+            "def then(self, first, it):\n  return first() or it",
+            "def more():\n  nonlocal n\n  n += 1\ngame.hp = game.then(more, n) + DIE",
+        ),
+        ("def double(self, it):\n  return (n := it) + n", "game.hp = game.double(1) + DIE"),
+        ("", "while game.wound(DIE) < 0:\n  pass\nelse:\n  game.hp = 9"),
+        (
+            "def swap(self, it):\n  self = it\n  self.hp += 1",
+            "game.swap(types.SimpleNamespace(hp=5))\nn = DIE",
+        ),
+        ("def drop(self, throw):\n  throw = 0\n  self.hp = 1", "game.drop(throw)\nn = DIE"),
     ],
 )
 def test_an_object_keeps_whatever_shows(members, play):

@@ -13,7 +13,6 @@ from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.rewrites.own_methods import OwnMethods
 from boonbane.solving.merging.rewrites.written_out import CannotMoveError
 from boonbane.solving.merging.syntax_trees import (
-    FUNCTIONS,
     assign,
     call,
     load,
@@ -126,7 +125,7 @@ def _apart(body: Sequence[ast.stmt], facts: FunctionFacts) -> Iterator[ast.AST]:
     nodes = list(own_nodes(*body))
     yield from facts.lazy(nodes)
     for node in nodes:
-        if isinstance(node, (*FUNCTIONS, ast.MatchValue, ast.MatchClass, ast.MatchMapping)):
+        if isinstance(node, ast.MatchValue | ast.MatchClass | ast.MatchMapping):
             yield node
         elif isinstance(node, ast.comprehension):
             yield node.target
