@@ -2,6 +2,7 @@
 
 import os
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from textwrap import indent
@@ -11,6 +12,7 @@ import pytest
 
 from boonbane import MechanicError, mechanic, odds
 from boonbane.solving.merging.rewrites import object_parts
+from boonbane.solving.merging.rewrites.methods_apart import MethodsApart
 from tests.support.grammar import written
 from tests.support.solving_ways import (
     RAISES,
@@ -23,6 +25,7 @@ from tests.support.solving_ways import (
 )
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "150"))
+DIE = "throw.roll('die', 'd2')"
 
 
 @contextmanager
@@ -87,6 +90,36 @@ def test_a_battle_that_plays_itself():
         foe_before = foe_after
 
 
+@dataclass
+class Fighter:
+    hp: int
+    dealt: int = 0
+
+    def strike(self, throw, other):
+        if throw.roll("hit", "d2") == 2:
+            damage = throw.roll("damage", "d2")
+            if damage == 2 and throw.roll("critical", "d2") == 2:
+                damage *= 2
+            other.hp -= damage
+            self.dealt += damage
+
+
+def test_two_objects_may_be_handed_to_each_other():
+    @mechanic
+    def duel(throw):
+        hero, foe = Fighter(3), Fighter(4)
+        for _ in range(2):
+            hero.strike(throw, foe)
+            foe.strike(throw, other=hero)
+        return hero.hp, foe.hp
+
+    with unpacking() as tried:
+        assert_merges_as_rolled(duel())
+    # Each is tried on the first run, and again on the run that checks it.
+    assert tried.count(True) >= 4
+    assert all(tried)
+
+
 def test_a_fault_in_a_method_names_its_own_line():
     source = """
 class Game:
@@ -107,20 +140,26 @@ def rule(throw):
 
 
 @pytest.mark.parametrize(
-    "play",
+    ("play", "method"),
     [
-        "while one.score < 3 and other.score < 3:\n  one.turn(throw)\n  other.turn(throw)",
-        "monster = 3\nwhile monster > 0:\n  one.turn(throw)\n  monster -= one.score",
-        "for _ in range(2):\n  one.long_turn(throw)",
-        "while one.score < 3:\n  one.score += one.long_look(throw)",
+        (
+            "while one.score + other.score < 5:\n  one.long_turn(throw)\n  other.turn(throw)",
+            "long_turn",
+        ),
+        ("other.turn(throw)\none.long_turn(throw)\none.score += other.score", "long_turn"),
+        ("for _ in range(2):\n  one.long_turn(throw)", "long_turn"),
+        ("while one.score < 3:\n  one.score += one.long_look(throw)", "long_look"),
+        ("while one.score < 3:\n  one.long_turn(throw)\n  one.gold += one.score", "long_turn"),
+        ("while one.score < 3:\n  one.long_turn(throw)", None),
     ],
 )
-def test_a_method_stays_a_call_where_that_is_solved_fewer_times(play):
+def test_a_long_method_is_solved_apart_where_its_caller_holds_more(play, method):
     source = f"""
 class Player:
     def __init__(self):
-        self.score = 0
+        self.score = self.gold = self.turns = 0
     def turn(self, throw):
+        self.turns += 1
         self.score += throw.roll("die", "d2")
     def long_turn(self, throw):
         for _ in range(2):
@@ -129,14 +168,15 @@ class Player:
         best = max(throw.roll("die", "d2") for _ in range(2))
         return best + self.score
 def rule(throw):
-    one = Player()
-    other = Player()
+    one, other = Player(), Player()
 {indent(play, "    ")}
-    return one.score
+    return one.score, one.gold
 """
-    with unpacking() as tried:
+    apart = patch.object(MethodsApart, "call_of", autospec=True, side_effect=MethodsApart.call_of)
+    with unpacking() as tried, apart as calls:
         assert_merges_as_rolled(mechanic(run_cell(source)["rule"])())
-    assert not tried
+    assert set(tried) == {True}
+    assert {call.args[-1].__name__ for call in calls.call_args_list} == {method} - {None}
 
 
 CLASSES = """
@@ -147,6 +187,7 @@ step = 1
 class Game:
     hp: int = 2
     gold: int = 0
+    deeds: int = 0
     bag: list = dataclasses.field(default_factory=list)
     bonus = 1
 
@@ -164,6 +205,10 @@ class Game:
         self.gold -= cost
         return self.gold
 
+    def duel(self, throw, other):
+        other.hp -= self.act(throw)
+        return other.pay(self.hp)
+
     def act(self, throw, n=1):
 {act}
 
@@ -174,7 +219,7 @@ def rule(throw):
 {rule}
 """
 GRAMMAR = {
-    "DIE": ["throw.roll('die', 'd2')"],
+    "DIE": [DIE],
     "VALUE": [
         *["DIE", "DIE", "n", "n", "OWN.hp", "OWN.gold", "OWN.hp + n", "OWN.pay(1)"] * 2,
         *["OWN.bonus", "OWN.pay(n)", "OWN.pay(DIE)", "OWN.stride()"],
@@ -184,7 +229,7 @@ GRAMMAR = {
     "TEST": ["DIE == 1", "OWN.is_rich", "not OWN.is_rich", "VALUE > 1", "n > 1 and OWN.pay(1)"],
     "CHANGE": [
         *["OWN.gold += VALUE", "OWN.hp = VALUE", "n += VALUE", "n = VALUE", "OWN.bag.append(n)"],
-        *["OWN.hp, OWN.gold = OWN.gold, VALUE", "OWN.pay(n)"],
+        *["OWN.hp, OWN.gold = OWN.gold, VALUE", "OWN.pay(n)", "OWN.deeds += n"],
     ],
     "STEP": [
         *["CHANGE", "CHANGE", "CHANGE", "if TEST: STEP", "if TEST:\n  return VALUE\nCHANGE"],
@@ -200,6 +245,7 @@ GRAMMAR = {
     "PLAY": [
         *["CALL", "n = CALL", "game.gold += CALL", "if CALL > 1:\n  CHANGE", "n = CALL + CALL"],
         "for _ in range(2):\n  CALL",
+        *["ally.act(throw)\nn = CALL", "n = game.duel(throw, ally)\nn += ally.duel(throw, game)"],
         "turns = 0\nwhile CALL < 3:\n  turns += 1\n  if turns == 1:\n    continue\n  break",
         "try:\n  n = 1 // CALL\nexcept ZeroDivisionError:\n  pass",
     ],
@@ -215,7 +261,8 @@ def random_source(random):
         act=suite("STEP\nSTEP\nreturn VALUE", "self", 8),
         rest=suite("STEP\nreturn it.act(throw, n)", "it", 4),
         rule=suite(
-            "n = 1\ngame = Game(gold=DIE)\nPLAY\nreturn repr((n, game.gold, game.hp, game.bag))",
+            "n = 1\ngame, ally = Game(gold=DIE), Game()\nPLAY\n"
+            "return repr((n, game.gold, game.hp, game.bag, ally.hp))",
             "game",
             4,
         ),
@@ -276,6 +323,10 @@ def test_random_games_give_the_odds_of_really_rolling():
         ("def plus(self, it):\n  return sum(n + it for n in (1, 2))", "n = game.plus(n) + DIE"),
         ("", "other = game\nother.hp = DIE"),
         (
+            "def long(self, throw):\n  for _ in 'ab':\n    self.hp += 1\n    1 // (DIE - 1)",
+            "try:\n  game.long(throw)\nexcept ZeroDivisionError:\n  n += 1",
+        ),
+        (
             "def then(self, first, it):\n  return first() or it",
             "def more():\n  nonlocal n\n  n += 1\ngame.hp = game.then(more, n) + DIE",
         ),
@@ -304,9 +355,9 @@ class Game:
     @twice.setter
     def twice(self, n):
         self.hp = 5 * n
-{indent(members, "    ")}
+{indent(members.replace("DIE", DIE), "    ")}
 def rule(throw):
-{indent(body.replace("DIE", "throw.roll('die', 'd2')"), "    ")}
+{indent(body.replace("DIE", DIE), "    ")}
 """
     assert_merges_as_rolled(mechanic(run_cell(source)["rule"])(), source)
 

@@ -8,7 +8,7 @@ import builtins
 import inspect
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from types import FunctionType, ModuleType
 
@@ -59,14 +59,14 @@ def obstacle_in(function: FunctionType, definition: Definition) -> str | None:
 class Outlined(ast.Subscript):
     """Looks up a `function` that was made from a part of the one that it stands in."""
 
-    function: object
+    function: Callable[..., object]
 
 
 def words_for(node: ast.AST) -> str:
     """The expression for a refusal to show."""
 
     def by_name(each: ast.AST) -> ast.AST | None:
-        return load(getattr(each.function, "__name__", "")) if type(each) is Outlined else None
+        return load(each.function.__name__) if type(each) is Outlined else None
 
     return ast.unparse(rewritten(node, by_name))
 

@@ -1,6 +1,7 @@
 """The rewrites that are made before a function is lowered, in their order."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from types import CellType, FrameType, FunctionType
 
@@ -20,9 +21,11 @@ def after_rewrites(
     facts: FunctionFacts, outlined: list[FunctionType], *, unpacks: bool
 ) -> FunctionFacts:
     """Those of the rewritten function. Any new functions that it calls are added to `outlined`."""
-    numbers = itertools.count()
+    # A function that was made from a part of another has numbered variables already.
+    taken = re.findall(r"\$(\d+):", " ".join(facts.variables))
+    numbers = itertools.count(max(map(int, taken), default=-1) + 1)
     if unpacks:
-        facts = facts.with_body(with_objects_unpacked(facts, numbers))
+        facts = facts.with_body(with_objects_unpacked(facts, outlined, numbers))
     facts = _before_splitting(facts, outlined, numbers)
     return facts.with_body(with_pools_split(facts))
 

@@ -31,8 +31,24 @@ from boonbane.solving.states.source import function_from
 _LIST = "$:rolls"
 
 
+def outlined_function(
+    parameters: Sequence[str],
+    body: Sequence[ast.stmt],
+    place: ast.AST,
+    facts: FunctionFacts,
+    outlined: list[FunctionType],
+) -> Outlined:
+    """Add a new function to `outlined`, and give the expression by which a block finds it."""
+    placed = [it if getattr(it, "lineno", 0) else ast.copy_location(it, place) for it in body]
+    definition = function_definition(facts.function.__code__.co_name, parameters, placed)
+    reference = Outlined(runtime("outlined"), ast.Constant(len(outlined)), ast.Load())
+    outlined.append(function_from(ast.copy_location(definition, place), facts.function))
+    reference.function = outlined[-1]
+    return reference
+
+
 class Outlining:
-    """Each new function is added to `outlined`, where a block finds it by its place."""
+    """Each new function is added to `outlined`."""
 
     def __init__(self, facts: FunctionFacts, outlined: list[FunctionType]) -> None:
         self._facts, self._outlined = facts, outlined
@@ -69,14 +85,8 @@ class Outlining:
         names = self._variables_read(node)
         if names is None:
             return None
-        function = self._facts.function
-        body = [ast.copy_location(statement, node) for statement in body]
-        definition = function_definition(function.__code__.co_name, names, body)
-        made = function_from(ast.copy_location(definition, node), function)
-        made.__name__ = getattr(node.func, "id", "count")
-        reference = Outlined(runtime("outlined"), ast.Constant(len(self._outlined)), ast.Load())
-        reference.function = made
-        self._outlined.append(made)
+        reference = outlined_function(names, body, node, self._facts, self._outlined)
+        reference.function.__name__ = getattr(node.func, "id", "count")
         return ast.copy_location(call(reference, *map(load, names)), node)
 
     def _gives_one_value(self, node: ast.expr) -> bool:

@@ -1,16 +1,12 @@
-"""Writes out each method or helper that is given a certain object, so that it is never handed on.
-
-A call is solved once for each value of its arguments, and written out it is solved in each state of
-its caller. So that is done only where the object is all the state that there is.
-"""
+"""Writes out each method or helper that is given certain objects, which are then not handed on."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from inspect import getattr_static
 from typing import NamedTuple, cast
 
-from boonbane.rules.throw import Throw
 from boonbane.solving.merging.function_facts import FunctionFacts
+from boonbane.solving.merging.rewrites.methods_apart import MethodsApart
 from boonbane.solving.merging.rewrites.written_out import (
     CannotMoveError,
     Helper,
@@ -19,9 +15,7 @@ from boonbane.solving.merging.rewrites.written_out import (
     without_returns,
 )
 from boonbane.solving.merging.syntax_trees import (
-    COMPREHENSIONS,
     FUNCTIONS,
-    addition,
     changed,
     load,
     name_bound_by,
@@ -33,10 +27,7 @@ from boonbane.solving.merging.syntax_trees import (
 
 # What follows an early return may be written out twice.
 _MOST_CALLS, _MOST_RETURNS = 40, 8
-# A method that changes nothing is solved only once, which pays if it makes more draws than this.
-_FEW_DRAWS = 2
 _RESULT = "$result of a method"
-_LOOPS = ast.For, ast.While
 
 
 class _Call(NamedTuple):
@@ -46,33 +37,58 @@ class _Call(NamedTuple):
     made: ast.Call
 
 
-class OwnMethods:
-    """For the variable `name`, which holds a `kind`. `methods` gathers those that are looked up.
+class _Around(NamedTuple):
+    """Whether the objects are all the state at a statement, and whether that is within a `for`."""
 
-    It raises `CannotMoveError` for a call that cannot be written out, or is better left.
+    are_alone: bool
+    in_for: bool = False
+
+
+class HandedOnError(Exception):
+    """The objects with these names have to stay whole."""
+
+    def __init__(self, names: Set[str]) -> None:
+        self.names = names
+
+
+class OwnMethods:
+    """For the variables that hold objects of these `kinds`. `methods` has those that are looked up.
+
+    Some become functions of the objects' parts, if it is told which are better `apart`.
     """
 
-    def __init__(self, facts: FunctionFacts, name: str, kind: type, numbers: Iterator[int]) -> None:
-        self._facts, self._name, self._kind, self._numbers = facts, name, kind, numbers
-        self.methods: set[str] = set()
+    def __init__(
+        self,
+        facts: FunctionFacts,
+        kinds: Mapping[str, type],
+        numbers: Iterator[int],
+        apart: MethodsApart | None = None,
+    ) -> None:
+        self._facts, self._kinds, self._numbers, self._apart = facts, kinds, numbers, apart
+        self.methods: dict[str, set[str]] = {name: set() for name in kinds}
         self._calls_left = _MOST_CALLS
         # Within a comprehension, one of these would hide a global that a method reads.
         self._hiding = comprehension_variables(facts.body)
-        # The variables that keep one value, or that a loop only counts its turns in.
-        self._steady = {name, *facts.constants}
-        for node in facts.body:
-            match node:
-                case ast.Assign([ast.Name(fixed)], ast.Constant()) if facts.is_set_once(fixed):
-                    self._steady.add(fixed)
 
-    def suite(self, body: Sequence[ast.stmt], loop: ast.stmt | None = None) -> list[ast.stmt]:
-        """`loop` is the outermost one that is around it."""
-        return [each for node in body for each in self._statement(node, loop)]
+    def body(self) -> list[ast.stmt]:
+        apart, made = self._apart, []
+        for node in self._facts.body:
+            are_alone = apart is None or apart.are_all_the_state(self._kinds.keys(), node)
+            made += self._suite([node], _Around(are_alone))
+        return made
 
-    def _statement(self, node: ast.stmt, loop: ast.stmt | None) -> list[ast.stmt]:
-        if self._name not in names_in(node) or isinstance(node, FUNCTIONS):
-            return [node]
-        inner = loop or (node if isinstance(node, _LOOPS) else None)
+    def _suite(self, body: Sequence[ast.stmt], around: _Around) -> list[ast.stmt]:
+        made = []
+        for node in body:
+            names = set() if isinstance(node, FUNCTIONS) else names_in(node) & self._kinds.keys()
+            try:
+                made += self._statement(node, around) if names else [node]
+            except CannotMoveError:
+                raise HandedOnError(names) from None
+        return made
+
+    def _statement(self, node: ast.stmt, around: _Around) -> list[ast.stmt]:
+        inner = around._replace(in_for=True) if isinstance(node, ast.For) else around
 
         def in_place(part: ast.AST) -> ast.AST | list[ast.stmt] | None:
             if isinstance(part, ast.stmt) and part is not node:
@@ -82,36 +98,37 @@ class OwnMethods:
         node = rewritten(node, in_place)
         for part in worked_out_first(node):
             if call := self._call(part):
-                return self._as_statements(node, part, call, loop)
+                return self._as_statements(node, part, call, around)
 
         def within(part: ast.AST) -> ast.AST | list[ast.stmt] | None:
             if isinstance(part, ast.stmt) and part is not node:
-                return self._statement(part, inner)
+                return self._suite([part], inner)
             return part if isinstance(part, ast.expr) else None
 
         return [rewritten(node, within)]
 
     def _call(self, node: ast.AST) -> _Call | None:
-        """The call that the node makes, if the object is one of its arguments."""
-        name = self._name
+        """The call that the node makes, if one of the objects is among its arguments."""
+        kinds = self._kinds
         match node:
-            case ast.Call(ast.Attribute(ast.Name(owner) as own, method)) if owner == name:
-                function = getattr_static(self._kind, method, None)
+            case ast.Call(ast.Attribute(ast.Name(owner) as own, method)) if owner in kinds:
+                function = getattr_static(kinds[owner], method, None)
                 made = changed(node, args=[own, *node.args])
-            case ast.Attribute(ast.Name(owner) as own, method, ast.Load()) if owner == name:
-                found = getattr_static(self._kind, method, None)
+            case ast.Attribute(ast.Name(owner) as own, method, ast.Load()) if owner in kinds:
+                found = getattr_static(kinds[owner], method, None)
                 function = found.fget if type(found) is property else None
                 made = ast.copy_location(ast.Call(node, [own], []), node)
             case ast.Call(called, given, named):
-                if name not in [
-                    getattr(it, "id", None) for it in (*given, *(k.value for k in named))
-                ]:
-                    return None
-                function, made, method = self._facts.value_of(called), node, ""
+                given = [*given, *(each.value for each in named)]
+                is_given = any(isinstance(it, ast.Name) and it.id in kinds for it in given)
+                helper = movable_helper(
+                    self._facts.value_of(called) if is_given else None, self._facts
+                )
+                return helper and _Call(helper, node)
             case _:
                 return None
-        helper = movable_helper(function, self._facts)
-        self.methods.update([method] if helper and method else ())
+        if helper := movable_helper(function, self._facts):
+            self.methods[owner].add(method)
         return helper and _Call(helper, made)
 
     def _as_expression(self, node: ast.AST) -> ast.AST | None:
@@ -123,17 +140,14 @@ class OwnMethods:
         helper, facts = call.helper, call.helper.facts
         *notes, last = facts.body
         given = helper.given(call.made)
-        if given is None or not all(map(_is_note, notes)) or facts.variables != facts.constants:
+        if not (isinstance(last, ast.Return) and last.value and all(map(_is_note, notes))):
             return None
-        if not (isinstance(last, ast.Return) and last.value):
-            return None
-        if not all(map(self._is_plain, given.values())):
+        if given is None or facts.variables != facts.constants:
             return None
         own = comprehension_variables(facts.body)
-        if (
-            own & {*given, *names_in(*given.values())}
-            or (names_in(last) - own - {*given}) & self._hiding
-        ):
+        hidden = own & {*given, *names_in(*given.values())}
+        hidden |= self._hiding & names_in(last) - own - {*given}
+        if hidden or not all(map(self._is_plain, given.values())):
             return None
         self._take_in(helper)
         value = cast("ast.expr", helper.moved(last.value, node))
@@ -155,65 +169,49 @@ class OwnMethods:
             raise CannotMoveError
 
     def _as_statements(
-        self, node: ast.stmt, part: ast.expr, call: _Call, loop: ast.stmt | None
+        self, node: ast.stmt, part: ast.expr, call: _Call, around: _Around
     ) -> list[ast.stmt]:
         """Those of the call, which the statement makes before all else, and then the statement."""
         if isinstance(node, ast.While):
-            return self._statement(_tested_within(node), loop)
-        self._take_in(call.helper)
+            return self._statement(_tested_within(node), around)
         helper, number = call.helper, next(self._numbers)
-        result = f"${number}:{helper.facts.function.__name__}()"
+        self._take_in(helper)
+        function, throws, apart = helper.facts.function, self._facts.throws, self._apart
+        result = f"${number}:{function.__name__}()"
         body = without_returns(helper.facts.body, _RESULT)
-        steady = {self._name, *self._facts.throws}
+        steady = {*self._kinds, *throws}
         written = helper.written_out(call.made, body, number, steady, {_RESULT: result})
         if written is None:
             raise CannotMoveError
-        for each in own_nodes(*written):
-            if isinstance(each, ast.stmt) and not each.lineno:
-                ast.copy_location(each, node)
-        written = self.suite(written, loop)
-        if loop and not self._pays(written, loop):
-            raise CannotMoveError
+        start = written[: -len(body)]
+        body = self._suite(_located(written[-len(body) :], node), around)
+        if apart and apart.is_better(body, are_alone=around.are_alone, in_for=around.in_for):
+            set_here = {name_bound_by(it) for each in start for it in ast.iter_child_nodes(each)}
+            given = sorted(names_in(*body) & {*set_here, *throws})
+            body = _located([apart.call_of(body, given, result, function)], node)
+        written = self._suite(start, around) + body
         if isinstance(node, ast.AugAssign) and not self._is_untouched(node.target, written):
             raise CannotMoveError
         rest = rewritten(node, lambda it: load(result) if it is part else None)
-        return [*written, *self._statement(rest, loop)]
+        return [*written, *self._statement(rest, around)]
 
     def _is_untouched(self, target: ast.expr, written: list[ast.stmt]) -> bool:
         """An augmented assignment takes its target's old value before it makes the call."""
         if isinstance(target, ast.Name):
             return target.id not in self._facts.cells | self._facts.globals
-        return self._name in names_in(target) and ast.unparse(target) not in _targets(written)
+        is_own = not names_in(target).isdisjoint(self._kinds)
+        return is_own and ast.unparse(target) not in _targets(written)
 
-    def _pays(self, written: list[ast.stmt], loop: ast.stmt) -> bool:
-        """Whether these statements of a call cost no more within the loop than the call would."""
-        draws = [it for it in own_nodes(*written) if _may_draw(it)]
-        loops = [it for it in own_nodes(*written) if isinstance(it, (*_LOOPS, *COMPREHENSIONS))]
-        is_long = any(map(_may_draw, own_nodes(*loops)))
-        writes = any(
-            it.startswith((f"{self._name}.", f"{self._name}[")) for it in _targets(written)
-        )
-        if len(draws) <= _FEW_DRAWS and not is_long:
-            return not draws or self._is_all_the_state(loop)
-        return writes and self._is_all_the_state(loop) and not (is_long and type(loop) is ast.For)
 
-    def _is_all_the_state(self, loop: ast.stmt) -> bool:
-        within = {*own_nodes(loop)}
-        counts = {it.name for it in map(addition, within) if it and type(it.term) is ast.Constant}
-        earlier = {name_bound_by(it) for it in own_nodes(*self._facts.body) if it not in within}
-        return (names_in(loop) - self._steady - counts).isdisjoint(earlier)
+def _located(body: list[ast.stmt], place: ast.stmt) -> list[ast.stmt]:
+    for each in own_nodes(*body):
+        if isinstance(each, ast.stmt) and not each.lineno:
+            ast.copy_location(each, place)
+    return body
 
 
 def _is_note(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _may_draw(node: ast.AST) -> bool:
-    """By the names alone, since only speed depends on it."""
-    if not isinstance(node, ast.Call):
-        return False
-    names = [getattr(it, "attr", None) or getattr(it, "id", "") for it in (node.func, *node.args)]
-    return names[0] in vars(Throw) or any(name.endswith("throw") for name in names)
 
 
 def _targets(body: Sequence[ast.stmt]) -> set[str]:
