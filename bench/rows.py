@@ -35,6 +35,10 @@ PLAIN_PYTHON = [
     Row("risk", "Risk, 30 armies against 30"),
     Row("yahtzee", "A Yahtzee in three rolls, at best play"),
 ]
+OBJECTS = [
+    Row("battle", "A class that plays its own battle, 30 hit points against 35"),
+    Row("capped_duel", "The round that ends it, of at most 40, with a class for each fighter"),
+]
 ANYDICE = [
     Row("program_sum", "`output 50d20`"),
     Row("program_keep", "The best 5 of 10 exploding d10"),
@@ -49,7 +53,7 @@ CARDS_AND_POOLS = [
     Row("face_to_face", "Infinity, 5 dice against 3"),
 ]
 # The rows whose answers are compared between the sides.
-COMPARED = [*ODDS, *PLAIN_PYTHON, *CARDS_AND_POOLS, *ANYDICE]
+COMPARED = [*ODDS, *PLAIN_PYTHON, *OBJECTS, *CARDS_AND_POOLS, *ANYDICE]
 ROLLS = [Row("roll_d20", "`1d20+5`"), Row("roll_4d6", "`4d6kh3`")]
 MEMORY = [Row("sum_10000d6", "`10000d6`"), Row("sum_1000d100", "`1000d100`")]
 START_UP = Row("start_up", "`boonbane roll d20`")

@@ -22,6 +22,7 @@ from rows import (
     CARDS_AND_POOLS,
     COMPARED,
     MEMORY,
+    OBJECTS,
     ODDS,
     PLAIN_PYTHON,
     ROLLS,
@@ -156,6 +157,7 @@ def main():
     tables = [
         (ODDS, bench.odds, ["Exact odds", "boonbane", "Icepool", "dyce", "Lead"]),
         (PLAIN_PYTHON, bench.against_icepool, ["Plain Python", "boonbane", "Icepool", "Lead"]),
+        (OBJECTS, bench.against_icepool, ["Objects", "boonbane", "Icepool", "Lead"]),
         (CARDS_AND_POOLS, bench.against_icepool, ["Cards, pools", "boonbane", "Icepool", "Lead"]),
         (ANYDICE, bench.anydice, ["AnyDice program", "boonbane", "anydyce", "Lead"]),
         (ROLLS, bench.rolls, ["One roll, as text", "boonbane", "d20", "Lead"]),

@@ -5,7 +5,7 @@ import pkgutil
 from enum import Enum
 
 from rows import ROLLS_TIMED
-from sides import anydice_programs, games, plain_games
+from sides import anydice_programs, games, object_games, plain_games
 
 from boonbane import anydice, count, d, deck, fold, highest, largest_set, mechanic, odds, roll
 
@@ -100,11 +100,11 @@ def risk_battle():
         return attackers - mine, defenders - theirs
 
     @mechanic
-    def battle(throw):
+    def war(throw):
         attackers, defenders = throw.loop(fight, (30, 30), until=lambda armies: 0 in armies)
         return {"attackers": attackers, "defenders": defenders}
 
-    return odds(battle)
+    return odds(war)
 
 
 risk_chain = risk_battle
@@ -173,6 +173,14 @@ def risk():
 
 def yahtzee():
     return odds(plain_games.yahtzee, best="outcome")
+
+
+def battle():
+    return odds(object_games.battle)
+
+
+def capped_duel():
+    return odds(object_games.capped_duel)
 
 
 def initiative():

@@ -161,6 +161,40 @@ def duel():
     return wins(44, 59)
 
 
+def blows():
+    """The damage of one attack by the hero, and of one by the foe."""
+    return (d20 >= 8).if_else(d(8) + 3, 0).simplify(), (d20 >= 11).if_else(2 @ d6, 0).simplify()
+
+
+def battle():
+    @cache
+    def wins(hero, foe):
+        def exchange(dealt, taken):
+            if foe <= dealt or hero <= taken:
+                return foe <= dealt
+            return wins(hero - taken, foe - dealt) if dealt or taken else icepool.Reroll
+
+        return icepool.map(exchange, ours, theirs).simplify()
+
+    ours, theirs = blows()
+    return wins(30, 35)
+
+
+def capped_duel():
+    def exchange(state, dealt, taken):
+        hero, foe, end = state
+        if end:
+            return state
+        if foe <= dealt or hero <= taken:
+            return 0, 0, turn if foe <= dealt else -turn
+        return hero - taken, foe - dealt, 0
+
+    states, both = Die([(30, 35, 0)]), blows()
+    for turn in range(1, 41):  # noqa: B007 - the exchange reads it
+        states = icepool.map(exchange, states, *both, star=False)
+    return states.marginals[2]
+
+
 def volley():
     # Two counts as the digits of one number, since a sum of vectors takes several times as long.
     hit = d6.reroll([1], depth=1).map(lambda face: (face >= 3) + 100 * (face == 6))

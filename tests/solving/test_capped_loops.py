@@ -83,6 +83,16 @@ def test_a_cap_that_is_only_a_little_beyond_any_real_chance_is_reached_exactly()
     assert caps
 
 
+def test_the_last_turn_of_a_large_loop_is_exact_however_unlikely():
+    rule = rule_of(
+        "square = throw.roll('start', 'd2500')\nfor _ in range(40):\n"
+        "  if throw.roll('die', 'd3') > 1:\n    return 0\nreturn square"
+    )
+    with capping() as caps:
+        assert rule.odds().chance(1) == Fraction(1, 2500 * 3**40)
+    assert caps
+
+
 def test_a_cap_ends_a_stalemate():
     rule = rule_of(
         "sides = throw.roll('sides', 'd2')\nfor _ in range(50):\n"

@@ -100,12 +100,11 @@ class _Loop(NamedTuple):
         return tuple([state[self.head.places[name]] for name in names])
 
     def _uncounted(self, starts: Weights[Hashable]) -> Weights[Hashable]:
-        left = (
-            self.states.solve_from(starts, self.states.step, self.is_left, None)
-            if starts
-            else starts
-        )
-        return cast("Weights[Hashable]", left)
+        """They are scaled up, or else the last turns would be cut off for being so unlikely."""
+        if not starts:
+            return starts
+        left = self.states.solve_from(starts.rescaled(), self.states.step, self.is_left, None)
+        return mix([(starts.mass, cast("Weights[Hashable]", left))], starts.denominator)
 
     def _turns_below_the_caps(self, counters: Sequence[str]) -> int:
         """How many, from the first, no count reaches its cap in. It is 0 unless they are many."""
