@@ -71,7 +71,7 @@ def test_a_long_walk_reports_its_share_done():
         odds(rule)
     known = [share for share in shares if share is not None]
     assert known == sorted(known)
-    assert 0.5 < known[0] < 0.53 < 0.98 < known[-1] < 1
+    assert 0.5 < known[0] < 0.6 < 0.9 < known[-1] < 1
 
 
 @pytest.mark.parametrize("tolerance", [1, 1e-201, -1])

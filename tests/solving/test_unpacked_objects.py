@@ -33,8 +33,8 @@ def unpacking():
     """Merges all that it can, and lists whether each object that was tried could be unpacked."""
     tried, parts_of = [], object_parts.parts_of
 
-    def noted(*given):
-        tried.append((parts := parts_of(*given)) is not None)
+    def noted(*given, **named):
+        tried.append((parts := parts_of(*given, **named)) is not None)
         return parts
 
     with solved_by("merging"), patch.object(object_parts, "parts_of", noted):
@@ -322,6 +322,9 @@ def test_random_games_give_the_odds_of_really_rolling():
         ),
         ("def plus(self, it):\n  return sum(n + it for n in (1, 2))", "n = game.plus(n) + DIE"),
         ("", "other = game\nother.hp = DIE"),
+        ("", "Game.hp = DIE\nn = game.hp\nGame.hp = 0"),
+        ("", "setattr(Game, 'hp', DIE)\nn = game.hp\nsetattr(Game, 'hp', 0)"),
+        ("", "old, Game.wound = Game.wound, abs\nn = game.wound(-2)\nGame.wound = old\nn += DIE"),
         (
             "def long(self, throw):\n  for _ in 'ab':\n    self.hp += 1\n    1 // (DIE - 1)",
             "try:\n  game.long(throw)\nexcept ZeroDivisionError:\n  n += 1",

@@ -123,7 +123,7 @@ class Runtime:
         return add(total, term)
 
     def parts_of(self, made: object, control: object, *others: Value) -> list[object]:
-        parts = object_parts.parts_of(made, control, *others)
+        parts = object_parts.parts_of(made, control, *others, code=self._search.environment.code)
         if parts is None:
             self._search.explorer.interrupt(StandInWasRead({object_parts.PARTS}))
         return parts

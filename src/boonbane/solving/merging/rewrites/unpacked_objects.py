@@ -43,14 +43,19 @@ def with_objects_unpacked(
 def _objects(facts: FunctionFacts) -> Iterator[tuple[str, type]]:
     """The variables that are set to a new object before any other use, each with its class."""
     for at, node in enumerate(facts.body):
-        match node:
-            case ast.Assign([ast.Name(name)], made) | ast.AnnAssign(ast.Name(name), _, made) if (
-                made
-            ):
-                is_own = facts.is_private(name) and facts.is_set_once(name)
-                kind = _kind_made(made, facts) if is_own else None
-                if kind and name not in names_in(*facts.body[:at], made):
-                    yield name, kind
+        name, made = _setting(node)
+        if made and facts.is_private(name) and facts.is_set_once(name):
+            kind = _kind_made(made, facts)
+            if kind and name not in names_in(*facts.body[:at], made):
+                yield name, kind
+
+
+def _setting(node: ast.stmt) -> tuple[str, ast.expr | None]:
+    """The variable that the statement sets and its value, which is None for any other statement."""
+    match node:
+        case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+            return name, value
+    return "", None
 
 
 def _with_objects_named(facts: FunctionFacts) -> list[ast.stmt]:
@@ -136,13 +141,10 @@ class _Unpacking:
 
     def _taken_apart(self, node: ast.stmt, methods: Mapping[str, set[str]]) -> ast.stmt:
         """In place of a statement that makes one of the objects."""
-        match node:
-            case ast.Assign([ast.Name(name)], made) | ast.AnnAssign(ast.Name(name), _, made) if (
-                made and name in self._kinds
-            ):
-                variables = self._variables[name]
-            case _:
-                return node
+        name, made = _setting(node)
+        if made is None or name not in self._kinds:
+            return node
+        variables = self._variables[name]
         maker = made.func if isinstance(made, ast.Call) else runtime("dict")
         listed = [ast.Constant(tuple(it)) for it in (variables, sorted(methods[name]))]  # type: ignore[arg-type]
         values = call(runtime("parts_of"), made, call(runtime("dict")), maker, *listed)

@@ -135,11 +135,8 @@ class ShortList(_StandIn):
         return self
 
     def __len__(self) -> int:
-        return (
-            self.__length
-            if self.__length < self._stand_in_reads.longest
-            else self._stand_in_reads.give_up()
-        )
+        reads = self._stand_in_reads
+        return self.__length if self.__length < reads.longest else reads.give_up()
 
     def __bool__(self) -> bool:
         return self.__length > 0 if self._stand_in_reads.longest else self._stand_in_reads.give_up()
