@@ -214,3 +214,13 @@ def test_random_that_no_one_run_uses_gets_a_caution():
 def test_a_library_that_gives_no_chance_gets_no_caution(before, value):
     found = odds(rule_of(before, TWO_DICE, f"return {value}"))
     assert (found.mean(), found.cautions) == (Fraction(21, 2), ())
+
+
+def test_what_python_keeps_for_the_annotations_of_a_class_may_change():
+    # From 3.14 on, each annotated class has such a function, and the collector may empty its dict.
+    before = "own = {'a': 1}\nclass Hero:\n    def __annotate__(format):\n        return own"
+    environment = Environment()
+    environment.scan_rule((rule := rule_of(before, "return Hero is None"))())
+    rule.function.__globals__["own"].clear()
+    environment.spot_check()
+    assert not environment.holds(rule.function.__globals__["own"])

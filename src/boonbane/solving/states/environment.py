@@ -340,7 +340,9 @@ class Environment:
         self._undo.append(partial(_restore_class, value, _attributes(value)))
         # A named tuple keeps this dict for reference only.
         own = [it for name, it in _attributes(value).items() if name != "_field_defaults"]
-        methods = [it for it in vars(value).values() if isinstance(it, FunctionType)]
+        functions = [it for it in vars(value).values() if isinstance(it, FunctionType)]
+        # Python 3.14 makes this one. It holds the class's own dict, which Python itself changes.
+        methods = [it for it in functions if it.__name__ != "__annotate__"]
         return *value.__bases__, *own, *methods
 
     def _inside_function(self, function: FunctionType) -> Iterable[object]:
