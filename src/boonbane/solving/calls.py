@@ -28,14 +28,22 @@ from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Varia
 from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.merger import Merger
 from boonbane.solving.merging.programs import Programs
-from boonbane.solving.merging.runtime import Descent, InAnyOrder
+from boonbane.solving.merging.runtime import Descent, InAnyOrder, Runtime
 from boonbane.solving.merging.syntax_trees import RESULT
+from boonbane.solving.merging.unrolled import UnrolledLists
 from boonbane.solving.raised import Failed
 from boonbane.solving.read_parts import ReadParts
 from boonbane.solving.search import Search
 from boonbane.solving.states.environment import EnvironmentChanged, IdentityMatters
 from boonbane.solving.states.layouts import Value
-from boonbane.solving.states.snapshots import Key, OpaqueError, Snapshot, thaw, thaw_objects
+from boonbane.solving.states.snapshots import (
+    Key,
+    OpaqueError,
+    Snapshot,
+    is_only_a_result,
+    thaw,
+    thaw_objects,
+)
 from boonbane.solving.sweeps import Sweeper
 from boonbane.solving.too_large import blaming_recursion
 
@@ -80,7 +88,9 @@ class Calls:
 
     @cached_property
     def _merger(self) -> Merger:
-        return Merger(self._search, self._call_helper, self._programs.outlined)
+        search, outlined = self._search, self._programs.outlined
+        lists = UnrolledLists(search, self._results_of, self.branch)
+        return Merger(search, Runtime(self._call_helper, search, outlined, lists))
 
     @cached_property
     def _read_parts(self) -> ReadParts:
@@ -141,6 +151,16 @@ class Calls:
         if any(key is None or type(key) is Snapshot for key in game.values):
             return None
         return Weights([*map(thaw, game.values)], game.counts, game.denominator)
+
+    def _results_of(self, function: RuleFunction, given: Sequence[object]) -> Weights[Key] | None:
+        """Their keys, if they are immutable and the call changes nothing that it is given."""
+        _, problem, _ = self._narrowest(Call(function, tuple(given)))
+        game = problem and self._game(problem)
+        if problem is None or not isinstance(game, Weights):
+            return None
+        if not all(is_only_a_result(key, problem.key) for key in game.values):
+            return None
+        return game.map(lambda key: key.root if type(key) is Snapshot else key)
 
     def check_environment(self) -> None:
         try:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from boonbane.solving.merging.lowering import DrawStatement
+from boonbane.solving.merging.lowering import BlockStart, DrawStatement
 from boonbane.solving.merging.syntax_trees import (
     FUNCTIONS,
     RESULT,
@@ -34,10 +34,6 @@ class BlockSource:
     cursor: str | None = None
     loop: ast.For | ast.While | None = None
     is_outermost: bool = False
-
-
-class BlockStart(ast.Pass):
-    """A block starts here, though nothing is drawn."""
 
 
 _STARTS = DrawStatement, BlockStart

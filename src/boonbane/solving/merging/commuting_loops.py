@@ -78,7 +78,7 @@ class _Turn:
 
     def _statement(self, node: ast.stmt, own: set[str]) -> bool:
         match node:
-            case ast.If(test, body, orelse) if self._plain.is_inert(test):
+            case ast.If(test, body, orelse) if self._plain.is_inert(self._plain.less_rolls(test)):
                 if_so, if_not = set(own), set(own)
                 fits = self._reads_only(test, own) and self._statements(body, if_so)
                 fits = fits and self._statements(orelse, if_not)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
-from boonbane.solving.merging.function_facts import FunctionFacts, words_for
+from boonbane.solving.merging.function_facts import FunctionFacts, rolls_as_it_goes, words_for
 from boonbane.solving.merging.runtime import SUM_COMPENSATES
 from boonbane.solving.merging.syntax_trees import (
     Comprehension,
@@ -35,10 +35,9 @@ class Comprehensions:
 
     def needs_loops(self, node: Comprehension) -> bool:
         """Not where only its first iterable draws, and can be worked out beforehand."""
-        first, draws = node.generators[0].iter, self._facts.draws
-        within = any(map(draws, own_scope(node))) or (
-            type(first) is ast.GeneratorExp and draws(first)
-        )
+        first, draws = node.generators[0], self._facts.draws
+        within = any(map(draws, own_scope(node))) or rolls_as_it_goes(first)
+        within |= type(first.iter) is ast.GeneratorExp and draws(first.iter)
         return within and self._facts.can_become_loops(node)
 
     def loops(self, node: Comprehension, turn: Turn, orelse: Sequence[ast.stmt] = ()) -> None:

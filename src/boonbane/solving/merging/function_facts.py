@@ -62,6 +62,18 @@ class Outlined(ast.Subscript):
     function: Callable[..., object]
 
 
+class RolledAsRead(ast.Call):
+    """Gives the items of a list, whose dice are rolled by the loop that goes through them."""
+
+
+def rolls_as_it_goes(loop: ast.AST) -> bool:
+    """Whether it is a loop over such items, be they in a `zip` or an `enumerate`."""
+    waiting = [loop.iter] if isinstance(loop, ast.For | ast.comprehension) else []
+    for items in waiting:  # The list grows as the loop finds more.
+        waiting += items.args if isinstance(items, ast.Call) else ()
+    return RolledAsRead in map(type, waiting)
+
+
 def words_for(node: ast.AST) -> str:
     """The expression for a refusal to show."""
 
@@ -233,7 +245,8 @@ class FunctionFacts:
                 return any(map(self.carries, ast.iter_child_nodes(node)))
             case ast.Call(function):
                 value = self.value_of(function)
-                keeps = isinstance(value, type) or value is partial or is_of_runtime(function)
+                unpacks = is_of_runtime(function) and getattr(function, "attr", "") == "parts_of"
+                keeps = isinstance(value, type) or value is partial or unpacks
                 return keeps and self._is_given_it(node)
         return isinstance(node, FUNCTIONS) and not self.carriers.isdisjoint(names_in(node))
 
@@ -258,6 +271,7 @@ class FunctionFacts:
         if node not in self._draws:
             self._draws[node] = not isinstance(node, FUNCTIONS) and (
                 (isinstance(node, ast.Call) and self.is_draw(node))
+                or rolls_as_it_goes(node)
                 or any(map(self.draws, ast.iter_child_nodes(node)))
             )
         return self._draws[node]

@@ -62,6 +62,8 @@ class Uses:
                 self._expression(value, known, blind=blind and not _may_be_generator(value))
                 for target in targets:
                     self._bind(target, known)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                self._statement(ast.Assign([target], value, lineno=0), known, sorted_next)
             case ast.Return(ast.expr() as value):
                 self._statement(assign(RESULT, value), known, None)
             case ast.AugAssign(ast.Name(name), _, value):

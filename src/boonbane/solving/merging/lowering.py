@@ -9,7 +9,12 @@ from collections.abc import Sequence
 
 from boonbane.solving.merging import cursors
 from boonbane.solving.merging.comprehensions import Comprehensions
-from boonbane.solving.merging.function_facts import FunctionFacts, words_for
+from boonbane.solving.merging.function_facts import (
+    FunctionFacts,
+    RolledAsRead,
+    rolls_as_it_goes,
+    words_for,
+)
 from boonbane.solving.merging.syntax_trees import (
     assign,
     call,
@@ -37,6 +42,10 @@ _OPERAND_FIELDS: dict[type[ast.expr], tuple[str, ...]] = {
 
 class DrawStatement(ast.Assign):
     """`$n = call`, where the call may use the throw. A block starts here."""
+
+
+class BlockStart(ast.Pass):
+    """A block starts here, though the statement draws nothing."""
 
 
 class Lowering:
@@ -189,6 +198,8 @@ class Lowering:
             return
         items = self._value(node.iter)
         body, orelse = self.statements(node.body), self.statements(node.orelse)
+        if rolls_as_it_goes(node):
+            body.insert(0, ast.copy_location(BlockStart(), self._place))
         if has_draws(*body, *orelse):
             unused = isinstance(node.target, ast.Name) and self._facts.is_unused(node.target.id)
             items = call(runtime("counter"), self._cursor(items)) if unused else self._cursor(items)
@@ -196,6 +207,8 @@ class Lowering:
 
     def _cursor(self, items: ast.expr) -> ast.expr:
         """`zip(a, b)` gives an iterator that cannot be copied, so a cursor takes its place."""
+        if type(items) is RolledAsRead:
+            return call(runtime("unrolled_cursor"), *items.args)
         if isinstance(items, ast.Call) and not any(isinstance(a, ast.Starred) for a in items.args):
             function = self._facts.value_of(items.func)
             if items.args and any(function is each for each in cursors.COMBINING):
@@ -349,4 +362,4 @@ def _draw_label(node: ast.Call) -> str:
 
 
 def has_draws(*lowered: ast.stmt) -> bool:
-    return any(isinstance(node, DrawStatement) for node in own_nodes(*lowered))
+    return any(isinstance(node, DrawStatement | BlockStart) for node in own_nodes(*lowered))

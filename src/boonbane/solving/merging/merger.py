@@ -4,7 +4,7 @@ A step comes from the block's table. Where there is none, the block is run on th
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from typing import NamedTuple, cast
 
 from boonbane.distributions.weights import Weights
@@ -33,7 +33,7 @@ from boonbane.solving.merging.descent import Descend
 from boonbane.solving.merging.double_steps import DoubleSteps, is_narrow
 from boonbane.solving.merging.factors import advice_on, variable_factors
 from boonbane.solving.merging.large_pools import different_pools
-from boonbane.solving.merging.runtime import HelperCall, Runtime
+from boonbane.solving.merging.runtime import Runtime
 from boonbane.solving.merging.slots import Shared, Slots, thaw_slots
 from boonbane.solving.merging.syntax_trees import RESULT
 from boonbane.solving.merging.tables import Tables
@@ -69,9 +69,8 @@ class _Numbers(dict[State, int]):
 
 
 class Merger:
-    def __init__(self, search: Search, call_helper: HelperCall, outlined: Sequence[object]) -> None:
-        self._search = search
-        self._runtime = Runtime(call_helper, search, outlined)
+    def __init__(self, search: Search, runtime: Runtime) -> None:
+        self._search, self._runtime = search, runtime
         self._states: list[State] = []
         self._numbers = _Numbers(self._settled)
         self._number_of: Callable[[Value], Hashable] = self._numbers.__getitem__

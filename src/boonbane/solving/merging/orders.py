@@ -20,6 +20,8 @@ from boonbane.solving.merging.syntax_trees import RUNTIME, Comprehension, names_
 # Given a call, and whether its result is read blind, the arguments that the helper reads blind.
 HelperReading: TypeAlias = Callable[[ast.Call, bool], list[ast.expr]]
 
+# The types of the items of a container that can be put in order.
+SORTABLE = {int}, {str}, {bool}
 _BLIND_FUNCTIONS = (bool, sum, len, max, min, sorted, any, all, math.prod)
 _COPYING_FUNCTIONS = (set, frozenset, list, tuple)
 _BLIND_METHODS = frozenset(
@@ -124,13 +126,10 @@ class Orders:
     def passes_order_on(self, node: Comprehension) -> bool:
         """Whether items in another order give only its own items in another order."""
         first, *others = node.generators
-        if (
-            others
-            or isinstance(node, ast.DictComp)
-            or not all(map(self._plain.is_inert, first.ifs))
-        ):
+        tests = map(self._plain.less_rolls, first.ifs)
+        if others or isinstance(node, ast.DictComp) or not all(map(self._plain.is_inert, tests)):
             return False
-        if self._helpers is None and self._facts.draws(node.elt):
+        if self._helpers is None and any(map(self._facts.draws, (node.elt, *first.ifs))):
             return False
         own = names_in(first.target)
         parts = node.elt.elts if isinstance(node.elt, ast.Tuple) else [node.elt]

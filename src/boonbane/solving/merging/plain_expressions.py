@@ -90,7 +90,7 @@ class PlainExpressions:
     def is_truth(self, node: ast.expr) -> bool:
         if isinstance(node, ast.BoolOp):
             return all(map(self.is_truth, node.values))
-        return isinstance(node, ast.Compare) and self.is_inert(node)
+        return isinstance(node, ast.Compare) and self.is_inert(self.less_rolls(node))
 
     def is_whole(self, node: ast.AST | None, whole: Collection[str]) -> bool:
         """Whether it gives a whole number, if those variables hold one. It may roll plain dice."""
@@ -101,7 +101,7 @@ class PlainExpressions:
                 return name in whole or type(self._facts.value_of(node)) is int
             case ast.IfExp(test, body, orelse):
                 both = self.is_whole(body, whole) and self.is_whole(orelse, whole)
-                return both and self.is_inert(test)
+                return both and self.is_inert(self.less_rolls(test))
             case ast.UnaryOp(ast.USub(), operand):
                 return self.is_whole(operand, whole)
             case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right):
@@ -110,11 +110,21 @@ class PlainExpressions:
                 return self.is_whole(left, whole)
             case ast.Subscript(ast.Name() as table, key):
                 return self._is_table(table) and self.is_inert(key)
-            case ast.Call(ast.Attribute(_, "roll"), [_, ast.Constant() | ast.JoinedStr()], []):
-                # Notation may give a fraction, which adds up as exactly.
-                return self._facts.is_on_the_throw(node) and all(map(self.is_inert, node.args))
+            case ast.Call() if self._is_plain_roll(node):
+                return True
             case ast.Call(_, given, []) if self.calls(node, *(min, max) if given[1:] else (abs,)):
                 return all(self.is_whole(each, whole) for each in given)
+        return False
+
+    def less_rolls(self, node: ast.expr) -> ast.expr:
+        """The expression with a number in place of each plain roll, which any order gives alike."""
+        return rewritten(node, lambda it: ast.Constant(1) if self._is_plain_roll(it) else None)
+
+    def _is_plain_roll(self, node: ast.AST) -> bool:
+        """Notation may give a fraction, which adds up as exactly as a whole number."""
+        match node:
+            case ast.Call(ast.Attribute(_, "roll"), [_, ast.Constant() | ast.JoinedStr()], []):
+                return self._facts.is_on_the_throw(node) and all(map(self.is_inert, node.args))
         return False
 
     def _is_table(self, node: ast.Name) -> bool:

@@ -10,7 +10,6 @@ from boonbane.solving.merging.compiled import Program, Variables
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.merging.order_flow import helper_definition
 from boonbane.solving.merging.rewrites.all_rewrites import after_rewrites
-from boonbane.solving.merging.rewrites.object_parts import PARTS
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.source import Definition, definition_of, visible_value
@@ -87,8 +86,10 @@ class Programs:
         try:
             # A policy and a strategy see the variables as they are written.
             if helper_definition(function) and not (for_policy or for_strategy):
-                unpacks = PARTS not in search.findings.labels_read
-                facts = after_rewrites(facts, self.outlined, unpacks=unpacks)
+                # A choice may depend on what has been rolled, and a real roll has its order.
+                may_reorder = not (search.has_context or search.history)
+                given_up = search.findings.labels_read
+                facts = after_rewrites(facts, self.outlined, given_up, may_reorder=may_reorder)
             return Program(
                 facts,
                 definition,

@@ -14,6 +14,7 @@ from boonbane.dice.values import is_numpy_scalar, without_numpy
 from boonbane.solving.merging import cursors
 from boonbane.solving.merging.large_pools import large_pool
 from boonbane.solving.merging.rewrites import object_parts, short_texts, summary_steps
+from boonbane.solving.merging.unrolled import UnrolledCursor, UnrolledLists, rolled_items
 from boonbane.solving.raised import Failed
 from boonbane.solving.search import Search, StandInWasRead
 from boonbane.solving.states.environment import EnvironmentChanged
@@ -81,9 +82,18 @@ class Runtime:
     add_if_wanted = staticmethod(summary_steps.add_if_wanted)
     add_at_end = staticmethod(summary_steps.add_at_end)
     add_by_rank = staticmethod(summary_steps.add_by_rank)
+    runs, unrolled_cursor, rolled_items = tuple, UnrolledCursor, staticmethod(rolled_items)
 
-    def __init__(self, call_helper: HelperCall, search: Search, outlined: Sequence[object]) -> None:
+    def __init__(
+        self,
+        call_helper: HelperCall,
+        search: Search,
+        outlined: Sequence[object],
+        lists: UnrolledLists,
+    ) -> None:
         self._call_helper, self._search, self.outlined = call_helper, search, outlined
+        self.dice_of, self.from_items = lists.dice_of, lists.from_items
+        self.from_unrolled = lists.from_unrolled
         self.is_resuming = False
         self.resuming: object = None
 

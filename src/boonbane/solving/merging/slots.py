@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from boonbane.solving.merging.cursors import LIST_CURSORS, without_past_items
+from boonbane.solving.merging.orders import SORTABLE
 from boonbane.solving.merging.stand_ins.placing import StandIns
 from boonbane.solving.search import Search
 from boonbane.solving.states.layouts import Value
@@ -12,7 +13,6 @@ from boonbane.solving.states.snapshots import OWN_KEYS, Key, Snapshots, thaw
 
 _CONTAINERS = (list, set, dict, Counter, defaultdict)
 _SORTABLE_KEYS = ({int}, {str})
-_SORTABLE = (*_SORTABLE_KEYS, {bool})
 
 
 class Shared(NamedTuple):
@@ -113,7 +113,7 @@ def _in_order(container: Value) -> Value:
 
     A set gives a list, since it would keep an order of its own.
     """
-    if set(map(type, container)) not in _SORTABLE:
+    if set(map(type, container)) not in SORTABLE:
         return container
     if not isinstance(container, dict):
         return sorted(container)

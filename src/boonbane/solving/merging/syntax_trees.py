@@ -203,6 +203,18 @@ def depth_from_the_end(place: ast.expr | None) -> int:
     return 0
 
 
+def is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def located(body: list[ast.stmt], place: ast.AST) -> list[ast.stmt]:
+    """The same statements, in which each new one has been given that line."""
+    for each in own_nodes(*body):
+        if isinstance(each, ast.stmt) and not getattr(each, "lineno", 0):
+            ast.copy_location(each, place)
+    return body
+
+
 def leaves_its_loop(suite: Sequence[ast.stmt]) -> bool:
     return any(isinstance(last, ast.Return | ast.Break | ast.Raise) for last in suite[-1:])
 

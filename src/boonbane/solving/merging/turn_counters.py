@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from boonbane.solving.merging.blocks import BlockSource, BlockStart, Goto
+from boonbane.solving.merging.blocks import BlockSource, Goto
 from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.liveness import running_totals
-from boonbane.solving.merging.lowering import has_draws
+from boonbane.solving.merging.lowering import BlockStart, has_draws
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,

@@ -281,6 +281,14 @@ def _is_top_level(function: FunctionType) -> bool:
     return "<" not in function.__code__.co_qualname
 
 
+def is_only_a_result(end: Key, call: Key) -> bool:
+    """Whether a call has ended with its objects as they were, and none of any in its result."""
+    if type(end) is not Snapshot:
+        return True
+    is_immutable = type(end.root) not in (_Reference, _Composite)
+    return is_immutable and type(call) is Snapshot and end.nodes == call.nodes
+
+
 def thaw(key: Key) -> Value:
     """A fresh copy of the value."""
     if type(key) is Fixed:

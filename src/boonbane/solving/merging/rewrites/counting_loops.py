@@ -14,6 +14,7 @@ from boonbane.solving.merging.syntax_trees import (
     jumps_out,
     leaves_its_loop,
     load,
+    located,
     name_bound_by,
     names_in,
     own_nodes,
@@ -52,10 +53,7 @@ def _as_while(node: ast.AST, facts: FunctionFacts) -> list[ast.stmt] | None:
             made = _capped(node, None if facts.is_unused(name) else name)
         case _:
             return None
-    for each in own_nodes(*made):
-        if isinstance(each, ast.stmt) and not getattr(each, "lineno", 0):
-            ast.copy_location(each, node)
-    return made
+    return located(made, node)
 
 
 def _endless(name: str, first: int, body: Sequence[ast.stmt]) -> list[ast.stmt]:

@@ -4,11 +4,10 @@ After `rolls = roll_pool(throw, 30)`, with only `sum(rolls)` to come, the list t
 """
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.rewrites.list_readings import ListReadings
 from boonbane.solving.merging.rewrites.written_out import Helper, movable_helper
 from boonbane.solving.merging.syntax_trees import (
     assign,
@@ -50,9 +49,9 @@ def _sets(node: ast.stmt, name: str) -> bool:
 
 
 def with_list_helpers_inlined(
-    facts: FunctionFacts, numbers: Iterator[int]
+    facts: FunctionFacts, numbers: Iterator[int], is_wanted: Callable[[str], object]
 ) -> list[ast.stmt] | None:
-    """None if there are none."""
+    """For the variables that are wanted so. None if there are none."""
     first = next(numbers)
 
     def inlined(body: Sequence[ast.stmt], in_loop: bool) -> Iterator[ast.stmt]:
@@ -65,7 +64,7 @@ def with_list_helpers_inlined(
                 case ast.Assign([ast.Name(name)], ast.Call() as made) if (
                     (helper := list_helper(made, facts))
                     and not (in_loop and _is_fixed(made, facts))
-                    and ListReadings(facts).all_of(name)
+                    and is_wanted(name)
                 ):
                     yield from _written_out(name, made, helper, next(numbers)) or [node]
                 case _:

@@ -82,6 +82,11 @@ class ListReadings:
         is_only_read = facts.is_private(name) and mentions_in(*facts.body)[name] == 1 + len(found)
         return found if is_only_read else []
 
+    def are_all(self, name: str, body: Sequence[ast.stmt]) -> bool:
+        """Whether those statements do no more with the list than to read summaries of it."""
+        names = [it.name for node in own_nodes(*body) for it in self.of(node)]
+        return names.count(name) == mentions_in(*body)[name]
+
     def counted_by(self, loop: ast.For | ast.comprehension) -> ast.Name | None:
         """The variable that a loop goes through, if it neither looks at the items nor adds any."""
         items = loop.iter

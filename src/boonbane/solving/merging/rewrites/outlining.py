@@ -17,6 +17,7 @@ from boonbane.solving.merging.rewrites.split_pools import may_be_split
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
+    RUNTIME,
     assign,
     call,
     function_definition,
@@ -47,12 +48,42 @@ def outlined_function(
     return reference
 
 
+class Inputs:
+    """The variables that a new function has to be given, to do what some statements do."""
+
+    def __init__(self, facts: FunctionFacts) -> None:
+        self._facts = facts
+
+    def of(self, body: Sequence[ast.stmt]) -> list[str] | None:
+        """None unless their values are all that it would need."""
+        facts, nodes = self._facts, list(own_nodes(*body))
+        if any(isinstance(it, (ast.NamedExpr, *FUNCTIONS)) for it in nodes):
+            return None
+        # A recursion is followed in place, which it could not be through another function.
+        if any(facts.value_of(it) is facts.function for it in nodes):
+            return None
+        if not names_in(*body).isdisjoint(("super", RUNTIME)):
+            return None
+        read = Uses(body, self._orders).read & facts.variables
+        unsteady = (facts.cells | self._may_be_unset) - facts.throws
+        return None if read & unsteady else sorted(read)
+
+    @cached_property
+    def _orders(self) -> Orders:
+        return Orders(self._facts, self._facts.body, None)
+
+    @cached_property
+    def _may_be_unset(self) -> set[str]:
+        uses = Uses(self._facts.body, self._orders)
+        return uses.read - {*self._facts.parameters} | uses.deleted
+
+
 class Outlining:
     """Each new function is added to `outlined`."""
 
     def __init__(self, facts: FunctionFacts, outlined: list[FunctionType]) -> None:
         self._facts, self._outlined = facts, outlined
-        self._plain = PlainExpressions(facts)
+        self._plain, self._inputs = PlainExpressions(facts), Inputs(facts)
 
     def body(self) -> list[ast.stmt] | None:
         """None if there is nothing to outline."""
@@ -82,7 +113,7 @@ class Outlining:
             body = [ast.Return(node)]
         else:
             return None
-        names = self._variables_read(node)
+        names = self._inputs.of([ast.Expr(node)])
         if names is None:
             return None
         reference = outlined_function(names, body, node, self._facts, self._outlined)
@@ -119,24 +150,3 @@ class Outlining:
         draws = [it for it in own_nodes(node.elt) if isinstance(it, ast.Call) and facts.is_draw(it)]
         helped = names_in(*(it for it in draws if not facts.is_on_the_throw(it)))
         return helped.isdisjoint(names_in(*(each.target for each in node.generators)))
-
-    def _variables_read(self, node: ast.expr) -> list[str] | None:
-        """None unless a function that is given their values would do just the same."""
-        facts, nodes = self._facts, list(own_nodes(node))
-        if any(isinstance(it, (ast.NamedExpr, *FUNCTIONS)) for it in nodes):
-            return None
-        # A recursion is followed in place, which it could not be through another function.
-        if "super" in names_in(node) or any(facts.value_of(it) is facts.function for it in nodes):
-            return None
-        read = Uses([ast.Expr(node)], self._orders).read & facts.variables
-        unsteady = (facts.cells | self._may_be_unset) - facts.throws
-        return None if read & unsteady else sorted(read)
-
-    @cached_property
-    def _orders(self) -> Orders:
-        return Orders(self._facts, self._facts.body, None)
-
-    @cached_property
-    def _may_be_unset(self) -> set[str]:
-        uses = Uses(self._facts.body, self._orders)
-        return uses.read - {*self._facts.parameters} | uses.deleted

@@ -17,7 +17,9 @@ from boonbane.solving.merging.rewrites.written_out import (
 from boonbane.solving.merging.syntax_trees import (
     FUNCTIONS,
     changed,
+    is_docstring,
     load,
+    located,
     name_bound_by,
     names_in,
     own_nodes,
@@ -140,7 +142,7 @@ class OwnMethods:
         helper, facts = call.helper, call.helper.facts
         *notes, last = facts.body
         given = helper.given(call.made)
-        if not (isinstance(last, ast.Return) and last.value and all(map(_is_note, notes))):
+        if not (isinstance(last, ast.Return) and last.value and all(map(is_docstring, notes))):
             return None
         if given is None or facts.variables != facts.constants:
             return None
@@ -184,11 +186,11 @@ class OwnMethods:
         if written is None:
             raise CannotMoveError
         start = written[: -len(body)]
-        body = self._suite(_located(written[-len(body) :], node), around)
+        body = self._suite(located(written[-len(body) :], node), around)
         if apart and apart.is_better(body, are_alone=around.are_alone, in_for=around.in_for):
             set_here = {name_bound_by(it) for each in start for it in ast.iter_child_nodes(each)}
             given = sorted(names_in(*body) & {*set_here, *throws})
-            body = _located([apart.call_of(body, given, result, function)], node)
+            body = located([apart.call_of(body, given, result, function)], node)
         written = self._suite(start, around) + body
         if isinstance(node, ast.AugAssign) and not self._is_untouched(node.target, written):
             raise CannotMoveError
@@ -199,19 +201,9 @@ class OwnMethods:
         """An augmented assignment takes its target's old value before it makes the call."""
         if isinstance(target, ast.Name):
             return target.id not in self._facts.cells | self._facts.globals
-        is_own = not names_in(target).isdisjoint(self._kinds)
+        # A list's item can be changed without being named.
+        is_own = any(self._kinds.get(name, list) is not list for name in names_in(target))
         return is_own and ast.unparse(target) not in _targets(written)
-
-
-def _located(body: list[ast.stmt], place: ast.stmt) -> list[ast.stmt]:
-    for each in own_nodes(*body):
-        if isinstance(each, ast.stmt) and not each.lineno:
-            ast.copy_location(each, place)
-    return body
-
-
-def _is_note(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _targets(body: Sequence[ast.stmt]) -> set[str]:

@@ -98,7 +98,8 @@ def _only_so_used(
 def _is_over_a_variable(loop: ast.For, facts: FunctionFacts) -> bool:
     calls = [node.func for node in ast.walk(loop.iter) if isinstance(node, ast.Call)]
     is_range = any(facts.value_of(function) is range for function in calls)
-    return not is_range and not facts.variables.isdisjoint(names_in(loop.iter))
+    is_unrolled = any(getattr(function, "attr", "") == "runs" for function in calls)
+    return not (is_range or is_unrolled) and not facts.variables.isdisjoint(names_in(loop.iter))
 
 
 def _filling(node: ast.AST) -> _Filling | None:
