@@ -1,18 +1,16 @@
 """A count of a loop's turns adds no states, and a total that is never read costs nothing."""
 
 import os
-from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from fractions import Fraction
-from itertools import product
 from random import Random
 from unittest.mock import patch
 
 import pytest
 
 from boonbane import BoonbaneError, LimitError, mechanic
-from boonbane.solving.chains.turns import Turns
 from boonbane.solving.merging import compiled
+from tests.support.counted_turns import assert_bounds, counting, standing_after
 from tests.support.grammar import rule_of, written
 from tests.support.solving_ways import (
     RAISES,
@@ -24,35 +22,6 @@ from tests.support.solving_ways import (
 )
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "120"))
-
-
-@contextmanager
-def counting():
-    """Merges all that it can, and gives a mock that is called for each loop that is counted."""
-    with (
-        solved_by("merging"),
-        patch.object(Turns, "ends", autospec=True, side_effect=Turns.ends) as ends,
-    ):
-        yield ends
-
-
-def assert_bounds(found, chances):
-    listed = found.distribution()
-    assert found.unresolved <= Fraction(1, 10**12)
-    for value, chance in chances.items():
-        assert listed.get(value, 0) <= chance <= listed.get(value, 0) + found.unresolved, value
-
-
-def standing_after(hp, hit, damage, rounds):
-    """The chance that a fighter still stands after 0, 1, 2 … attacks."""
-    left, chances = {hp: Fraction(1)}, []
-    for _ in range(rounds):
-        chances.append(sum(left.values()))
-        after = Counter({hp: chance * (1 - hit) for hp, chance in left.items()})
-        for (hp, chance), blow in product(left.items(), range(1, damage + 1)):
-            after[hp - blow] += chance * hit / damage * (hp > blow)
-        left = +after
-    return chances
 
 
 def test_the_length_of_a_duel():

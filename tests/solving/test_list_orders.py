@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from random import Random
+from statistics import median
 from textwrap import indent
 
 import pytest
@@ -87,6 +88,27 @@ def test_ten_dice_in_a_list_pass_from_one_helper_to_another(read):
     assert {value: p for (value,), p in mechanic(rule)().odds().rows()} == expected
 
 
+def test_the_median_of_fifteen_dice():
+    rule = mechanic(lambda throw: median([throw.roll("die", "d6") for _ in range(15)]))
+    eight_sixes = sum(Fraction(comb(15, k) * 5 ** (15 - k), 6**15) for k in range(8, 16))
+    assert rule().odds(budget=5).chance(6) == eight_sixes
+
+
+def d6(throw):
+    return throw.roll("die", "d6")
+
+
+def test_a_pool_may_be_pushed_by_a_helper_that_rolls_one_die():
+    @mechanic
+    def push(throw):
+        dice = [d6(throw) for _ in range(8)]
+        if 6 not in dice:
+            dice = [face if face == 1 else d6(throw) for face in dice]
+        return 6 in dice
+
+    assert push().odds(budget=10).chance(False) == (Fraction(1, 6) + Fraction(4 * 5, 36)) ** 8
+
+
 @pytest.mark.parametrize("empty", [(), []])
 def test_a_hand_may_grow_card_by_card(empty):
     @mechanic
@@ -102,8 +124,9 @@ def test_a_hand_may_grow_card_by_card(empty):
 
 
 HELPERS = """
-import heapq
+import heapq, statistics
 from collections import Counter, defaultdict
+from boonbane import d
 WHOLE, PARTS = {1: 4, 2: 0, 3: 7}, {1: 1e16, 2: 1.0, 3: -1e16}
 def pool(throw): return [throw.roll("x", "d3") for _ in range(3)]
 def rerolled(throw, rolls): return [throw.roll("y", "d2") if x == 1 else x for x in rolls]
@@ -113,6 +136,14 @@ def same(rolls): return rolls
 def evens(rolls): return [x for x in rolls if x != 3]
 def grow(rolls): rolls.append(2)
 def trim(rolls): del rolls[:1]
+def coin(throw, name="y"): return throw.roll(name, "d2")
+def given(throw, die): return throw.roll("y", die)
+def other(throw, box): return box.roll("y", "d2")
+class Box:
+    turn = 0
+    def roll(self, *_):
+        self.turn += 1
+        return self.turn
 def deep(rolls, n=2): return deep(rolls, n - 1) if n else rolls[:1]
 """
 # Each of these looks much like a use of `a` in any order, and is not one.
@@ -145,6 +176,12 @@ NEAR_MISSES = [
     "class Dot:\n    def __radd__(self, xs): return xs[0]\nb = Dot()\na += b\nreturn a",
     "return (a or [0])[0]",
     "b = a and (x for x in a)\nany(x > 2 for x in b)\nreturn sum(b)",
+    "n, b = 0, Box()\nfor x in a: n += x * other(throw, b)\nreturn n",
+    "n, b = 0, Box()\nfor x in a: n += x * coin(b)\nreturn n",
+    "n, b = 0, Box()\nfor x in a:\n    if b.roll('y', 'd2') == 1: n += x\nreturn n",
+    "b = [1]\nreturn sum(x * coin(throw, f'{b.append(x)}') for x in a), b",
+    "return max(given(throw, d([(1, 1.0, True)[x - 1]])) for x in a)",
+    "return statistics.mode(a)",
     "return first(a)",
     "return deep(a)",
     "return same(a)[0]",
@@ -182,8 +219,19 @@ ITEMS = [
     "x if x > 1 else 1.0",
     "n",
     "c[x]",
+    "x + coin(throw)",
 ]
-TESTS = ["x > 1", "x != 2", "x > n", "not b", "x in b", "x == max(a)", "x in it", "len(b) < 2"]
+TESTS = [
+    "x > 1",
+    "x > coin(throw)",
+    "x != 2",
+    "x > n",
+    "not b",
+    "x in b",
+    "x == max(a)",
+    "x in it",
+    "len(b) < 2",
+]
 LISTS = [
     *["L", "L", "list(L)", "sorted(L)", "L + [2]", "[2] + L", "[ITEM for x in L if TEST]"],
     *[

@@ -160,6 +160,23 @@ def test_a_pool_may_be_counted_after_it_is_rolled():
     assert successes().odds(budget=5).distribution() == expected.distribution()
 
 
+def test_a_pool_may_be_asked_whether_any_or_all_of_its_dice_pass():
+    rule = rule_of(
+        "log = [throw.roll('die', 'd10') for _ in range(30)]\n"
+        "return any(face == 10 for face in log) and all(face > 1 for face in log)"
+    )
+    assert rule.odds(budget=5).chance(True) == Fraction(9**30 - 8**30, 10**30)
+
+
+def test_a_list_may_be_filled_from_several_pools():
+    rule = rule_of(
+        "log = []\nfor sides, size in {6: 20, 8: 20}.items():\n    for _ in range(size):\n"
+        "        log.append(throw.roll('die', f'd{sides}'))\n"
+        "hits = [face for face in log if face > 4]\nreturn len(hits)"
+    )
+    assert rule.odds(budget=5).mean() == Fraction(20, 3) + 10
+
+
 def test_a_target_that_is_a_list_may_change_before_the_count():
     source = """
 def hits(throw, wanted):
@@ -280,6 +297,10 @@ READINGS = [
     "sorted(log)[1:2], sorted(log, reverse=True)[-1]",
     "sorted(log)[1:], sorted(log)[:-1]",
     "sorted(log, key=repr)[-1]",
+    "any(it > 2 for it in log), all(it for it in log if it != 1)",
+    "all(it < 2 for it in log), any(it == [2] for it in log)",
+    "sum(1 for _ in log), log[0]",
+    "len([1 for _ in log]), any(face for _ in log), log[0], log[1]",
 ]
 
 
@@ -302,6 +323,7 @@ GRAMMAR = {
         *["len(log[-2:])", "sum(log[-3:-1])", "(2 in log)", "(not log)", "NUMBER + DIE"],
         *["log.count(2)", "sum(x > 1 for x in log)", "len([x for x in log if x != n])"],
         *["sum(2 // (x - 1) for x in log)", "sum(sorted(log)[-2:])", "sorted(log)[1]"],
+        *["any(2 // (x - 1) > 1 for x in log)", "all(x != 2 for x in log)", "sum(1 for _ in log)"],
     ],
     "TEST": ["log", "NUMBER > 1", "n and log", "DIE in log", "log and DIE == 1", "DIE == 1"],
     "START": ["log = []", "log = [ITEM]", "log = [DIE for _ in range(2)]", "log: list = [1, ITEM]"],

@@ -112,6 +112,46 @@ def test_forty_attacks_that_reroll_ones(rule):
     assert chances(rule) == binomial(40, Fraction(1, 2) + Fraction(1, 12))
 
 
+def test_hits_then_wounds_with_each_pool_rolled_within_a_call():
+    def attack(throw):
+        hits = count_hits(roll_pool(throw, 40))
+        return count_hits(dice=roll_pool(throw, hits))
+
+    assert chances(attack) == binomial(40, Fraction(1, 4))
+
+
+def test_such_a_call_within_a_loop():
+    def three_turns(throw):
+        hits = 0
+        for _ in range(3):
+            hits += count_hits(roll_pool(throw, 30))
+        return hits
+
+    assert chances(three_turns) == binomial(90, Fraction(1, 2))
+
+
+def added(throw):
+    dice = roll_pool(throw, 15) + [throw.roll("bonus", "d6") for _ in range(25)]
+    return sum(face >= 4 for face in dice)
+
+
+def extended(throw):
+    dice = []
+    for size in (15, 25):
+        dice.extend(roll_pool(throw, size))
+    return sum(face >= 4 for face in dice)
+
+
+def as_dicts(throw):
+    shots = [{"hit": throw.roll("hit", "d6")} for _ in range(40)]
+    return sum(shot["hit"] >= 4 for shot in shots)
+
+
+@pytest.mark.parametrize("rule", [added, extended, as_dicts])
+def test_forty_attacks_that_are_gathered(rule):
+    assert chances(rule) == binomial(40, Fraction(1, 2))
+
+
 @dataclass
 class Weapon:
     attacks: int
@@ -335,6 +375,21 @@ def test_what_is_rolled_only_as_it_is_read(lines):
             START,
             READ,
         ),
+        # A list that is given a name is still rolled in its turn.
+        ("return noted(throw, log), highs([noted(throw, log) + 1 for _ in 'ab']), log",),
+        (
+            "log = [1]",
+            "log[0] += highs([log.insert(0, 5) or coin(throw)for _ in 'a'])",
+            "return log",
+        ),
+        (
+            "def raised():\n  nonlocal bonus\n  bonus += 1\n  return 2",
+            "return bonus + highs([raised() * coin(throw) for _ in 'a'])",
+        ),
+        ("return not yes and highs([noted(throw, log) for _ in 'a']), log",),
+        ("dice = ()", "dice += pool(throw, 2)", "return sum(dice)"),
+        ("dice = [1]", "dice = [len(dice) * coin(throw) for _ in 'a'] + pool(throw, 2)", READ),
+        ("dice = [coin(throw) for _ in 'a'] + mixed", READ),
         # One turn knows of another.
         (START, "dice = running(dice, 0)", READ),
         (START, "dice = then_sorted(dice)", READ),
@@ -384,6 +439,7 @@ GRAMMAR = {
     "START": [
         *["dice = [DIE for _ in range(SIZE)]"] * 3,
         *["dice = throw.faces('pool', f'{SIZE}d2')", "dice = list(throw.faces('pool', f'{n}d2'))"],
+        *["dice = pool(throw, SIZE) + [DIE for _ in 'a']", "dice = again(throw, pool(throw, n))"],
         *["dice = pool(throw, SIZE)", "dice = [DIE * it for it in mixed]"],
         "dice = [CHANGE for face in throw.faces('pool', f'{n}d2')]",
         "dice = []\nfor _ in range(SIZE):\n  face = DIE\n  if TEST:\n    dice.append(face)",
@@ -394,6 +450,7 @@ GRAMMAR = {
         *["pass", "pass", "bonus += 1", "log.append(3)", "score = coin(throw)"],
         *["dice = [CHANGE for face in dice]", "dice = [face for face in dice if TEST]"],
         *["dice = again(throw, dice)", "dice = twos(dice, bonus)", "dice = bumped(dice, bonus)"],
+        *["dice += pool(throw, 1)", "score += highs(pool(throw, 2))"],
         *["dice = spread(dice)", "dice = [face for face in dice for _ in range(bonus)]"],
         "kept = [face for face in dice if TEST]\ndice = [CHANGE for face in kept]",
         "new = []\nfor face in dice:\n  if TEST:\n    continue\n  new.append(CHANGE)\ndice = new",

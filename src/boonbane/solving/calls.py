@@ -40,7 +40,7 @@ from boonbane.solving.states.snapshots import (
     Key,
     OpaqueError,
     Snapshot,
-    is_only_a_result,
+    result_alone,
     thaw,
     thaw_objects,
 )
@@ -153,14 +153,13 @@ class Calls:
         return Weights([*map(thaw, game.values)], game.counts, game.denominator)
 
     def _results_of(self, function: RuleFunction, given: Sequence[object]) -> Weights[Key] | None:
-        """Their keys, if they are immutable and the call changes nothing that it is given."""
+        """Their keys, if it changes nothing that it is given, and they hold none of that."""
         _, problem, _ = self._narrowest(Call(function, tuple(given)))
         game = problem and self._game(problem)
         if problem is None or not isinstance(game, Weights):
             return None
-        if not all(is_only_a_result(key, problem.key) for key in game.values):
-            return None
-        return game.map(lambda key: key.root if type(key) is Snapshot else key)
+        results = game.map(partial(result_alone, call=problem.key))
+        return None if None in results.values else results
 
     def check_environment(self) -> None:
         try:

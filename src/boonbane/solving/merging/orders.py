@@ -9,6 +9,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import TypeAlias
 
 from boonbane.solving.merging.commuting_loops import commuting_loops
@@ -23,6 +24,7 @@ HelperReading: TypeAlias = Callable[[ast.Call, bool], list[ast.expr]]
 # The types of the items of a container that can be put in order.
 SORTABLE = {int}, {str}, {bool}
 _BLIND_FUNCTIONS = (bool, sum, len, max, min, sorted, any, all, math.prod)
+_AVERAGES = "mean", "fmean", "median", "median_low", "median_high"
 _COPYING_FUNCTIONS = (set, frozenset, list, tuple)
 _BLIND_METHODS = frozenset(
     {"append", "extend", "count", "remove"}
@@ -103,6 +105,8 @@ class Orders:
                 # `any` might stop before an item that a table lacks.
                 stops = plain.calls(node, any, all) and ast.Subscript in map(type, ast.walk(items))
                 return [items] if has_no_key(named) and not stops else []
+            case ast.Call(function, [items], []) if _is_average(self._facts.value_of(function)):
+                return [items]
             case ast.Call(_, [_, items], []) if plain.calls(node, heapq.nlargest, heapq.nsmallest):
                 return [items]
             case ast.Call(_, [items], []) if plain.calls(node, *_COPYING_FUNCTIONS, Counter):
@@ -148,6 +152,12 @@ class Orders:
             case ast.BinOp(left, ast.Sub() | ast.BitOr() | ast.BitAnd(), right):
                 return self._is_set(left) and self._is_set(right)
         return isinstance(node, ast.Set | ast.SetComp) or self._plain.calls(node, set, frozenset)
+
+
+def _is_average(function: object) -> bool:
+    """By its name, since `statistics` is slow to import."""
+    is_of_statistics = type(function) is FunctionType and function.__module__ == "statistics"
+    return is_of_statistics and getattr(function, "__name__", "") in _AVERAGES
 
 
 def has_no_key(named: Sequence[ast.keyword]) -> bool:

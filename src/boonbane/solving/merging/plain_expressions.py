@@ -7,14 +7,23 @@ equal yet differ, as from `face or 1.0`.
 import ast
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from types import FunctionType
 
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.syntax_trees import name_bound_by, own_nodes, rewritten
+from boonbane.solving.merging.syntax_trees import (
+    is_docstring,
+    is_of_runtime,
+    name_bound_by,
+    own_nodes,
+    rewritten,
+)
+from boonbane.solving.states.source import definition_of
 
 _LITERALS = (ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict)
 _CONTAINERS = (*_LITERALS, ast.ListComp, ast.SetComp, ast.DictComp)
 _OPERATIONS = (ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.IfExp, ast.JoinedStr)
 _INERT = (*_LITERALS, *_OPERATIONS, ast.FormattedValue)
+_OF_TEXT = {ast.Constant, ast.JoinedStr, ast.FormattedValue, ast.Name, ast.Load}
 
 
 class PlainExpressions:
@@ -95,6 +104,8 @@ class PlainExpressions:
     def is_whole(self, node: ast.AST | None, whole: Collection[str]) -> bool:
         """Whether it gives a whole number, if those variables hold one. It may roll plain dice."""
         match node:
+            case ast.Call() | ast.IfExp() if self._is_plain_roll(node):
+                return True
             case ast.Constant(value):
                 return type(value) is int
             case ast.Name(name):
@@ -110,8 +121,6 @@ class PlainExpressions:
                 return self.is_whole(left, whole)
             case ast.Subscript(ast.Name() as table, key):
                 return self._is_table(table) and self.is_inert(key)
-            case ast.Call() if self._is_plain_roll(node):
-                return True
             case ast.Call(_, given, []) if self.calls(node, *(min, max) if given[1:] else (abs,)):
                 return all(self.is_whole(each, whole) for each in given)
         return False
@@ -125,6 +134,12 @@ class PlainExpressions:
         match node:
             case ast.Call(ast.Attribute(_, "roll"), [_, ast.Constant() | ast.JoinedStr()], []):
                 return self._facts.is_on_the_throw(node) and all(map(self.is_inert, node.args))
+            # This is the call of a helper once it has been lowered.
+            case ast.IfExp(test, _, ast.Call(_, [helper, *given], named)) if is_of_runtime(test):
+                return self._is_plain_roll(ast.Call(helper, given, named))
+            case ast.Call(helper, [ast.Name(throw), *given], named) if throw in self._facts.throws:
+                is_inert = all(map(self.is_inert, (*given, *(each.value for each in named))))
+                return is_inert and _only_rolls(self._facts.value_of(helper))
         return False
 
     def _is_table(self, node: ast.Name) -> bool:
@@ -132,6 +147,20 @@ class PlainExpressions:
         if type(table) is dict:
             table = tuple(table.values())
         return (type(table) is tuple or type(table) is list) and {*map(type, table)} == {int}
+
+
+def _only_rolls(helper: object) -> bool:
+    """Whether it gives what its first argument rolls, as `d6(throw)` might."""
+    definition = definition_of(helper) if type(helper) is FunctionType else None
+    if not isinstance(definition, ast.FunctionDef):
+        return False
+    match definition.args, [it for it in definition.body if not is_docstring(it)]:
+        case ast.arguments([], [ast.arg(throw), *_]), [
+            ast.Return(ast.Call(ast.Attribute(ast.Name(owner), "roll"), [name, dice], []))
+        ]:
+            parts = {*map(type, ast.walk(name)), *map(type, ast.walk(dice))}
+            return owner == throw and not isinstance(dice, ast.Name) and parts <= _OF_TEXT
+    return False
 
 
 def _less_lookups(node: ast.expr, counts: str) -> ast.expr:

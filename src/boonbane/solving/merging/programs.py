@@ -10,6 +10,7 @@ from boonbane.solving.merging.compiled import Program, Variables
 from boonbane.solving.merging.function_facts import FunctionFacts, obstacle_in
 from boonbane.solving.merging.order_flow import helper_definition
 from boonbane.solving.merging.rewrites.all_rewrites import after_rewrites
+from boonbane.solving.merging.rewrites.unread_notes import switches_in, without_idle_notes
 from boonbane.solving.replay_throw import ReplayThrow
 from boonbane.solving.states.environment import EnvironmentChanged
 from boonbane.solving.states.source import Definition, definition_of, visible_value
@@ -25,7 +26,7 @@ class Programs:
         self._search = search
         # By the id of the code, since equal code may come from two files. Each keeps its code.
         self._definitions: dict[int, tuple[FunctionType, Definition | None, str | None]] = {}
-        self._programs: dict[tuple[int, int, bool], Program] = {}
+        self._programs: dict[tuple[int, int, bool, frozenset[str]], Program] = {}
         self.outlined: list[FunctionType] = []
 
     def is_helper(self, function: object) -> bool:
@@ -60,18 +61,24 @@ class Programs:
         any_order: bool,
     ) -> tuple[Program, Variables]:
         """The program of a function that can be split, and its variables at the start."""
-        key = id(function.__code__), id(function.__globals__), any_order
         definition = self.definition(function)
         assert definition is not None
         arguments = arguments_of(function, definition.args, given, named)
+        off = frozenset(it for it in switches_in(definition) if arguments.get(it) is False)
+        key = id(function.__code__), id(function.__globals__), any_order, off
         if key not in self._programs:
-            self._programs[key] = self._program(function, definition, arguments, any_order)
+            self._programs[key] = self._program(function, definition, arguments, any_order, off)
         return self._programs[key], self._programs[key].enter(function, arguments)
 
     def _program(
-        self, function: FunctionType, definition: Definition, arguments: Variables, any_order: bool
+        self,
+        function: FunctionType,
+        definition: Definition,
+        arguments: Variables,
+        any_order: bool,
+        off: frozenset[str],
     ) -> Program:
-        """The first call shows which variables hold the throw."""
+        """The first call shows which variables hold the throw. The parameters `off` are false."""
         search = self._search
         captured = {name: visible_value(function, name) for name in function.__code__.co_freevars}
         values = captured | arguments
@@ -89,6 +96,7 @@ class Programs:
                 # A choice may depend on what has been rolled, and a real roll has its order.
                 may_reorder = not (search.has_context or search.history)
                 given_up = search.findings.labels_read
+                facts = facts.with_body(without_idle_notes(facts, off))
                 facts = after_rewrites(facts, self.outlined, given_up, may_reorder=may_reorder)
             return Program(
                 facts,

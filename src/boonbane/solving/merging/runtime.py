@@ -80,9 +80,10 @@ class Runtime:
     total_of_shares = staticmethod(summary_steps.total_of_shares)
     add_if_new = staticmethod(summary_steps.add_if_new)
     add_if_wanted = staticmethod(summary_steps.add_if_wanted)
+    add_if_deciding = staticmethod(summary_steps.add_if_deciding)
     add_at_end = staticmethod(summary_steps.add_at_end)
     add_by_rank = staticmethod(summary_steps.add_by_rank)
-    runs, unrolled_cursor, rolled_items = tuple, UnrolledCursor, staticmethod(rolled_items)
+    unrolled_cursor, rolled_items = UnrolledCursor, staticmethod(rolled_items)
 
     def __init__(
         self,

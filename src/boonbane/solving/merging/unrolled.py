@@ -17,7 +17,7 @@ from boonbane.solving.search import Search, StandInWasRead
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import Key, thaw
 
-# The chance of each result of a call, unless it may change something or give what could change.
+# The chance of each result of a call, unless it may change or give back an object it is given.
 FixedResults: TypeAlias = Callable[[Value, Sequence[object]], Weights[Key] | None]
 Branch: TypeAlias = Callable[[str, object, Game], object]
 

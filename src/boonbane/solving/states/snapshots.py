@@ -281,12 +281,12 @@ def _is_top_level(function: FunctionType) -> bool:
     return "<" not in function.__code__.co_qualname
 
 
-def is_only_a_result(end: Key, call: Key) -> bool:
-    """Whether a call has ended with its objects as they were, and none of any in its result."""
-    if type(end) is not Snapshot:
-        return True
+def result_alone(end: Key, call: Key) -> Key | None:
+    """The key of a call's result, unless it has changed its objects or its result may hold one."""
+    if type(end) is not Snapshot or type(call) is not Snapshot:
+        return end
     is_immutable = type(end.root) not in (_Reference, _Composite)
-    return is_immutable and type(call) is Snapshot and end.nodes == call.nodes
+    return end.root if is_immutable and end.nodes == call.nodes else None
 
 
 def thaw(key: Key) -> Value:

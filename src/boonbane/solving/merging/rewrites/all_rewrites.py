@@ -17,6 +17,7 @@ from boonbane.solving.merging.rewrites.outlining import Outlining
 from boonbane.solving.merging.rewrites.short_texts import with_texts_shortened
 from boonbane.solving.merging.rewrites.split_pools import with_pools_split
 from boonbane.solving.merging.rewrites.unpacked_objects import with_objects_unpacked
+from boonbane.solving.merging.rewrites.unread_notes import with_counts_left_out_of_logs
 from boonbane.solving.merging.rewrites.unrolled_lists import with_lists_unrolled
 from boonbane.solving.merging.syntax_trees import own_nodes
 
@@ -36,6 +37,7 @@ def after_rewrites(
     # A function that was made from a part of another has numbered variables already.
     taken = re.findall(r"\$(\d+):", " ".join(facts.variables))
     numbers = itertools.count(max(map(int, taken), default=-1) + 1)
+    facts = facts.with_body(with_counts_left_out_of_logs(facts))
     if PARTS not in given_up:
         facts = facts.with_body(with_objects_unpacked(facts, outlined, numbers))
     if may_reorder:

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from boonbane.solving.merging.function_facts import FunctionFacts
+from boonbane.solving.merging.order_flow import helper_definition
+from boonbane.solving.merging.rewrites.split_pools import may_be_split
 from boonbane.solving.merging.rewrites.written_out import Helper, movable_helper
 from boonbane.solving.merging.syntax_trees import (
     assign,
@@ -42,6 +44,22 @@ def list_helper(node: ast.AST, caller: FunctionFacts) -> ListHelper | None:
     if {ast.List, ast.ListComp}.isdisjoint(map(type, made)):
         return None
     return ListHelper(helper, steps, last.value)
+
+
+def rolls_a_list(node: ast.expr, facts: FunctionFacts) -> bool:
+    """Whether it draws, and gives a new list."""
+    match node:
+        case ast.Call(function, [items], []) if facts.value_of(function) is list:
+            return facts.draws(items)
+    return facts.draws(node) if isinstance(node, ast.ListComp) else bool(list_helper(node, facts))
+
+
+def lists_given(node: ast.AST, facts: FunctionFacts) -> list[ast.expr]:
+    """If it calls a helper, the arguments that are dice which are rolled there."""
+    if not (isinstance(node, ast.Call) and helper_definition(facts.value_of(node.func))):
+        return []
+    given = [*node.args, *(each.value for each in node.keywords)]
+    return [it for it in given if rolls_a_list(it, facts) or may_be_split(it, facts)]
 
 
 def _sets(node: ast.stmt, name: str) -> bool:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.order_flow import helper_definition
-from boonbane.solving.merging.rewrites.inlining import list_helper, with_list_helpers_inlined
+from boonbane.solving.merging.rewrites.inlining import rolls_a_list, with_list_helpers_inlined
 from boonbane.solving.merging.rewrites.list_readings import ListReadings
+from boonbane.solving.merging.rewrites.named_lists import NamedLists
 from boonbane.solving.merging.rewrites.own_methods import HandedOnError, OwnMethods
 from boonbane.solving.merging.rewrites.split_pools import may_be_split
 from boonbane.solving.merging.syntax_trees import names_in, own_nodes
@@ -24,21 +25,23 @@ class WrittenOut(NamedTuple):
 
     def are_summarised_in(self, rewritten: FunctionFacts) -> bool:
         """Whether no more than a summary is read of any of the lists, once it is so rewritten."""
-        nodes, reader = list(own_nodes(*rewritten.body)), ListReadings(rewritten)
+        nodes = list(own_nodes(*rewritten.body))
         loads = [it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Load]
-        light = [reading.name for node in nodes for reading in reader.of(node)]
+        light = [it.name for it in ListReadings(rewritten).within(rewritten.body)]
         light += _appended_to(nodes)
         return all(loads.count(name) == light.count(name) for name in self.lists)
 
 
 def with_helpers_written_out(facts: FunctionFacts, numbers: Iterator[int]) -> WrittenOut | None:
     """None if there are none, or if one of them cannot be."""
+    named = NamedLists(facts, numbers).body()
+    facts = facts.with_body(named)
     nodes = list(own_nodes(*facts.body))
     lists = _rolled_lists(nodes, facts)
     calls = [it for it in nodes if _calls_a_helper(it, facts)] if lists else []
     given = {name for made in calls for name in _given_to(made)} & lists
     made = {name for name, value in _settings(nodes) if value in calls} & lists
-    if not given | made:
+    if not (named or given or made):
         return None
     try:
         facts = facts.with_body(OwnMethods(facts, dict.fromkeys(given, list), numbers).body())
@@ -50,9 +53,14 @@ def with_helpers_written_out(facts: FunctionFacts, numbers: Iterator[int]) -> Wr
 
 def _rolled_lists(nodes: list[ast.AST], facts: FunctionFacts) -> set[str]:
     """The variables that seem to be given a list of dice, or one that is made from such a list."""
-    lists = {name for name, value in _settings(nodes) if _rolls_a_list(value, facts)}
-    for loop in (it for it in nodes if isinstance(it, ast.For) and facts.draws(it)):
-        lists.update(_appended_to(own_nodes(loop)))
+    lists = {
+        name
+        for name, value in _settings(nodes)
+        if rolls_a_list(value, facts) or may_be_split(value, facts)
+    }
+    for loop in (it for it in nodes if isinstance(it, ast.For)):
+        if facts.draws(loop) or names_in(loop.iter) & lists:
+            lists.update(_appended_to(own_nodes(loop)))
     for name, value in _settings(nodes):
         may_be_list = isinstance(value, ast.ListComp) or _calls_a_helper(value, facts)
         if may_be_list and names_in(value) & lists and _makes_a_list(value, facts):
@@ -66,15 +74,6 @@ def _settings(nodes: list[ast.AST]) -> Iterator[tuple[str, ast.expr]]:
         match node:
             case ast.Assign([ast.Name(name)], value):
                 yield name, value
-
-
-def _rolls_a_list(node: ast.expr, facts: FunctionFacts) -> bool:
-    match node:
-        case ast.Call(function, [items], []) if facts.value_of(function) is list:
-            return facts.draws(items)
-        case ast.Call():
-            return may_be_split(node, facts) or list_helper(node, facts) is not None
-    return isinstance(node, ast.ListComp) and facts.draws(node)
 
 
 def _makes_a_list(node: ast.expr, facts: FunctionFacts) -> bool:

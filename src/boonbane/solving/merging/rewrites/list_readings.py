@@ -18,7 +18,7 @@ from boonbane.solving.merging.syntax_trees import (
     mentions_in,
     names_in,
     own_nodes,
-    rewritten,
+    renamed,
     runtime,
     store,
 )
@@ -77,15 +77,19 @@ class ListReadings:
     def all_of(self, name: str) -> list[Summary]:
         """What is read of a variable that is set once. There are none if it has any other use."""
         facts = self._facts
-        readings = chain.from_iterable(map(self.of, own_nodes(*facts.body)))
-        found = [it.summary for it in readings if it.name == name]
+        found = [it.summary for it in self.within(facts.body) if it.name == name]
         is_only_read = facts.is_private(name) and mentions_in(*facts.body)[name] == 1 + len(found)
         return found if is_only_read else []
 
     def are_all(self, name: str, body: Sequence[ast.stmt]) -> bool:
         """Whether those statements do no more with the list than to read summaries of it."""
-        names = [it.name for node in own_nodes(*body) for it in self.of(node)]
-        return names.count(name) == mentions_in(*body)[name]
+        return [it.name for it in self.within(body)].count(name) == mentions_in(*body)[name]
+
+    def within(self, body: Sequence[ast.stmt]) -> list[ListReading]:
+        """One for each mention that is so read, though `sum(1 for _ in rolls)` is read two ways."""
+        found = [it for node in own_nodes(*body) for it in self._of(node)]
+        inner = {part for it in found for part in own_nodes(*ast.iter_child_nodes(it.replaced))}
+        return [it for it in found if it.replaced not in inner]
 
     def counted_by(self, loop: ast.For | ast.comprehension) -> ast.Name | None:
         """The variable that a loop goes through, if it neither looks at the items nor adds any."""
@@ -99,7 +103,7 @@ class ListReadings:
             return None
         return None if items.id in names_in(*getattr(loop, "body", ())) else items
 
-    def of(self, node: ast.AST) -> Iterator[ListReading]:
+    def _of(self, node: ast.AST) -> Iterator[ListReading]:
         """Those that this node itself makes."""
         calls = self._plain.calls
         match node:
@@ -111,6 +115,8 @@ class ListReadings:
                 node, max, min
             ):
                 yield ListReading(name, _MAX if calls(node, max) else _MIN, items)
+            case ast.Call(_, [ast.GeneratorExp() as items], []) if calls(node, any, all):
+                yield from self._verdicts(node, items)
             case ast.Call():
                 yield from self._totals(node)
             case ast.Compare(wanted, [ast.In() | ast.NotIn()], [ast.Name(name) as items]):
@@ -135,12 +141,7 @@ class ListReadings:
         if not (found := self._shares(node)):
             return
         name, shares, used = found
-        names = [load(it) for it in sorted(names_in(*used) - {_ITEM}) if not self._is_built_in(it)]
-        if not (all(map(self._plain.is_inert, used)) and all(map(self._is_fixed, names))):
-            return
-        # A parameter that is searched may well be a list, and then every item would have to wait.
-        fixed = [it for it in names if it.id in self._facts.constants]
-        if fixed and any(type(it) in (ast.In, ast.NotIn) for part in used for it in ast.walk(part)):
+        if (fixed := self._fixed_inputs(used)) is None:
             return
         function = _function([_ITEM, *(it.id for it in fixed)], shares)
 
@@ -153,6 +154,31 @@ class ListReadings:
 
         yield ListReading(name, Summary("count" if used else "sum", _ZERO, adding), node, total)
 
+    def _verdicts(self, node: ast.Call, items: ast.GeneratorExp) -> Iterator[ListReading]:
+        """An `any` or an `all`, which needs only the first item that decides it."""
+        test = items.elt if self._plain.calls(node, any) else ast.UnaryOp(ast.Not(), items.elt)
+        found = _for_one_item(test, items.generators)
+        if not found or (fixed := self._fixed_inputs(found[2])) is None:
+            return
+        function = _function([_ITEM, *(it.id for it in fixed)], found[1])
+
+        def read(held: str) -> ast.expr:
+            loop = changed(items.generators[0], iter=load(held))
+            return changed(node, args=[changed(items, generators=[loop])])
+
+        kept = _kept_list("deciding item", "add_if_deciding", function, *fixed)
+        yield ListReading(found[0], kept, node, read)
+
+    def _fixed_inputs(self, used: list[ast.expr]) -> list[ast.Name] | None:
+        """The parameters in those expressions of an item. None if anything else may vary."""
+        names = [load(it) for it in sorted(names_in(*used) - {_ITEM}) if not self._is_built_in(it)]
+        if not (all(map(self._plain.is_inert, used)) and all(map(self._is_fixed, names))):
+            return None
+        # A parameter that is searched may well be a list, and then every item would have to wait.
+        fixed = [it for it in names if it.id in self._facts.constants]
+        is_searched = any(type(it) in (ast.In, ast.NotIn) for part in used for it in ast.walk(part))
+        return None if fixed and is_searched else fixed
+
     def _shares(self, node: ast.Call) -> tuple[str, ast.expr, list[ast.expr]] | None:
         """The list, a list of what `$item` adds, and the user's expressions that are in that."""
         calls, item = self._plain.calls, load(_ITEM)
@@ -163,23 +189,10 @@ class ListReadings:
             case ast.Call(ast.Attribute(ast.Name(name), "count") as method, [wanted], []):
                 counted = call(changed(method, value=alone), wanted)
                 return name, ast.List([counted], ast.Load()), [wanted]
-            case ast.Call(_, [ast.ListComp() as made], []) if calls(node, sum, len):
-                each, loops = made.elt, made.generators
+            case ast.Call(_, [ast.ListComp(each, loops)], []) if calls(node, sum, len):
+                return _for_one_item(each, loops, is_counted=calls(node, len))
             case ast.Call(_, [ast.GeneratorExp(each, loops)], []) if calls(node, sum):
-                pass
-            case _:
-                return None
-        match loops:
-            case [ast.comprehension(ast.Name(own), ast.Name(name), tests)]:
-
-                def rename(part: ast.AST) -> ast.AST | None:
-                    return item if isinstance(part, ast.Name) and part.id == own else None
-
-                each, *tests = used = [rewritten(part, rename) for part in (each, *tests)]
-                if calls(node, len):
-                    each = ast.Subscript(ast.Tuple([each, _ONE], ast.Load()), _ONE, ast.Load())
-                loop = ast.comprehension(store(_ITEM), alone, tests, 0)
-                return name, ast.ListComp(each, [loop]), used
+                return _for_one_item(each, loops)
         return None
 
     def _ranks(self, ranked: ast.Call, places: list[ast.expr]) -> Iterator[ListReading]:
@@ -247,6 +260,20 @@ class ListReadings:
     def _is_built_in(self, name: str) -> bool:
         value = self._facts.value_of(load(name))
         return any(value is it for it in (min, max, abs, len, range, sum))
+
+
+def _for_one_item(
+    each: ast.expr, loops: list[ast.comprehension], *, is_counted: bool = False
+) -> tuple[str, ast.expr, list[ast.expr]] | None:
+    """As `_shares`, for a comprehension over a variable."""
+    match loops:
+        case [ast.comprehension(ast.Name(own), ast.Name(name), tests)]:
+            each, *tests = used = [renamed(part, {own: _ITEM}) for part in (each, *tests)]
+            if is_counted:
+                each = ast.Subscript(ast.Tuple([each, _ONE], ast.Load()), _ONE, ast.Load())
+            loop = ast.comprehension(store(_ITEM), ast.Tuple([load(_ITEM)], ast.Load()), tests, 0)
+            return name, ast.ListComp(each, [loop]), used
+    return None
 
 
 def _range(length: str) -> ast.expr:

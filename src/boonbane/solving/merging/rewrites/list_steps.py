@@ -16,7 +16,9 @@ from boonbane.solving.merging.syntax_trees import (
     jumps_out,
     load,
     mentions_in,
+    names_in,
     own_nodes,
+    own_scope,
     rewritten,
 )
 
@@ -45,10 +47,11 @@ class ListSteps:
     def at_start_of(self, statements: Sequence[ast.stmt]) -> ListStep | None:
         match [*map(_without_annotation, statements[:2])]:
             case [ast.Assign([ast.Name(name)], ast.List([])) as start, ast.For() as loop]:
-                if name in growing_lists(loop) and self._has_separate_turns(loop):
+                is_step = name in growing_lists(loop) and self._has_separate_turns(loop)
+                if is_step and not _adds_many(name, loop):
                     return self._over(name, [start, loop], loop)
             case [ast.Assign([ast.Name(name)], ast.ListComp() as made) as node, *_]:
-                return self._over(name, [node], made.generators[0])
+                return self._over(name, [node], ast.comprehension(load(ITEMS), made, [], 0))
             case [ast.Assign([ast.Name(name)], ast.Call(_, [items]) as made) as node, *_]:
                 if self._is_copy(made):
                     return self._over(name, [node], ast.comprehension(load(ITEMS), items, [], 0))
@@ -64,8 +67,11 @@ class ListSteps:
 
     def _over(
         self, name: str, statements: list[ast.stmt], loop: ast.For | ast.comprehension
-    ) -> ListStep:
+    ) -> ListStep | None:
         while isinstance(loop.iter, ast.GeneratorExp | ast.ListComp):
+            # A turn would add many dice, as `_adds_many` says of a loop.
+            if any(map(self._facts.draws, own_scope(loop.iter))) and loop.iter.generators[1:]:
+                return None
             loop = loop.iter.generators[0]
         body = rewritten(ast.Module(statements, []), {loop.iter: load(ITEMS)}.get).body  # type: ignore[arg-type]
         target = getattr(loop.target, "id", ITEMS)
@@ -98,6 +104,12 @@ class ListSteps:
         if not (mentions[name] == mentions[place] == own + 1 and self._has_separate_turns(loop)):
             return None
         return ListStep(name, items, [assign(name, _LIST_OF_ITEMS), loop], is_in_place=True)
+
+
+def _adds_many(name: str, loop: ast.For) -> bool:
+    """Whether a turn may add many dice, whose every order would then be listed."""
+    inner = [it for it in own_nodes(*loop.body) if isinstance(it, ast.For | ast.While)]
+    return name in names_in(*inner)
 
 
 def _is_item(node: ast.AST, name: str, place: str) -> bool:

@@ -12,7 +12,7 @@ from boonbane.solving.merging.function_facts import FunctionFacts, Outlined
 from boonbane.solving.merging.liveness import Uses
 from boonbane.solving.merging.orders import Orders
 from boonbane.solving.merging.plain_expressions import PlainExpressions
-from boonbane.solving.merging.rewrites.inlining import list_helper
+from boonbane.solving.merging.rewrites.inlining import list_helper, lists_given
 from boonbane.solving.merging.rewrites.split_pools import may_be_split
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
@@ -102,14 +102,15 @@ class Outlining:
         return rewritten(ast.Module(list(body), []), visit).body
 
     def _call_in_place_of(self, node: ast.Call, in_loop: bool) -> ast.expr | None:
-        if not self._gives_one_value(node):
+        is_helped = in_loop and bool(lists_given(node, self._facts))
+        if not (is_helped or self._gives_one_value(node)):
             return None
         *_, source = sources = [node, *self._worked_out_first(node)]
         is_list = list_helper(source, self._facts) or may_be_split(source, self._facts)
         if len(sources) > 1 and is_list:
             read = rewritten(node, lambda it: load(_LIST) if it is source else None)
             body = [assign(_LIST, source), ast.Return(read)]
-        elif in_loop and any(self._rolls_for_each(it) for it in sources):
+        elif is_helped or (in_loop and any(self._rolls_for_each(it) for it in sources)):
             body = [ast.Return(node)]
         else:
             return None

@@ -7,11 +7,12 @@ list that is never read, such as a log, gets none. Each item is still worked out
 import ast
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
+from boonbane.solving.merging.commuting_loops import commuting_loops
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.lowering import Lowering
+from boonbane.solving.merging.lowering import BlockStart, Lowering
+from boonbane.solving.merging.plain_expressions import PlainExpressions
 from boonbane.solving.merging.rewrites.list_readings import (
     LENGTH,
     TRUTH,
@@ -47,12 +48,13 @@ def with_lists_summarised(
     if not fillings:
         return body
     reader = ListReadings(facts)
-    readings = [*chain.from_iterable(map(reader.of, nodes))]
+    readings = reader.within(body)
     lists = _only_so_used(body, fillings, readings) - facts.cells - facts.globals - facts.watched
     # A loop over another list can be taken in any order only while it plainly appends.
     loops = [it for it in nodes if isinstance(it, ast.For) and not reader.counted_by(it)]
-    copying = [it for it in loops if _is_over_a_variable(it, facts)]
-    copies = {fillings[node].name for node in own_nodes(*copying) if node in fillings}
+    copying = [it.iter for it in loops if _is_over_a_list(it, facts)]
+    filled = commuting_loops(body, facts, PlainExpressions(facts)) if copying else {}
+    copies = {name for items in copying for name in filled.get(items, ())}
     lists -= {it.name for it in readings if it.summary not in (LENGTH, TRUTH)} & copies
     summaries: dict[str, dict[Summary, str]] = {name: {} for name in lists}
     replacements: dict[ast.AST, ast.expr] = {}
@@ -95,10 +97,10 @@ def _only_so_used(
     return found - names_in(*inner_scopes(nodes) - replaced)
 
 
-def _is_over_a_variable(loop: ast.For, facts: FunctionFacts) -> bool:
+def _is_over_a_list(loop: ast.For, facts: FunctionFacts) -> bool:
     calls = [node.func for node in ast.walk(loop.iter) if isinstance(node, ast.Call)]
     is_range = any(facts.value_of(function) is range for function in calls)
-    is_unrolled = any(getattr(function, "attr", "") == "runs" for function in calls)
+    is_unrolled = type(loop.body[0]) is BlockStart
     return not (is_range or is_unrolled) and not facts.variables.isdisjoint(names_in(loop.iter))
 
 

@@ -95,6 +95,18 @@ def add_if_wanted(items: list[object], item: object, wanted: object) -> None:
         add_if_new(items, item)
 
 
+def add_if_deciding(items: list[object], item: object, decides: Shares, *fixed: object) -> None:
+    """For a list that only an `any` or an `all` goes through, as far as an item that decides it."""
+
+    def verdict(each: object) -> bool | None:
+        with suppress(Exception):  # Raised again when the list is read.
+            return any(decides(each, *fixed)) if all(map(is_plain, (each, *fixed))) else None
+        return None
+
+    if not (items and verdict(items[-1])) and verdict(item) is not False:
+        items.append(item)
+
+
 def add_at_end(items: list[object], item: object, *depths: object) -> None:
     """For a list that is only read so far back from its end."""
     items.append(item)

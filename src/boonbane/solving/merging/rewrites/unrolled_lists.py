@@ -267,10 +267,10 @@ class _Unrolling:
         turn = outlined_function(
             [ITEMS, *inputs], [*step.body, items], place, self._facts, self._outlined
         )
-        turn.function.__name__ = step.name
+        turn.function.__name__ = words = step.name.rpartition(":")[2]
         made = [assign(_SOURCE, step.source)] if method == "from_items" else []
         source = load(_SOURCE if method == "from_items" else self._held)
-        about = ast.Constant((step.name, self._label, step.reads_items, self._is_pool))  # type: ignore[arg-type]
+        about = ast.Constant((words, self._label, step.reads_items, self._is_pool))  # type: ignore[arg-type]
         solved = call(runtime(method), source, about, turn, *map(load, inputs))
         return [*made, assign(self._held, solved)]
 

@@ -75,7 +75,7 @@ class UnrolledReadings:
         once = ast.Tuple([ast.Tuple([load(_TURN), ast.Constant(1)], ast.Load())], ast.Load())
         run = ast.Tuple([store(_TURN), store(_TIMES)], ast.Store())
         return [
-            ast.comprehension(run, call(runtime("runs"), load(self._held)), [], 0),
+            ast.comprehension(run, load(self._held), [], 0),
             ast.comprehension(store(_EACH), call(load("range"), load(_TIMES)), [], 0),
             ast.comprehension(store(_ITEM), _rolled(once), [], 0),
         ]
