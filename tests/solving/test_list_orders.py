@@ -109,6 +109,19 @@ def test_a_pool_may_be_pushed_by_a_helper_that_rolls_one_die():
     assert push().odds(budget=10).chance(False) == (Fraction(1, 6) + Fraction(4 * 5, 36)) ** 8
 
 
+def test_a_policy_sees_the_last_die_that_a_filter_rolls():
+    @mechanic
+    def rule(throw):
+        dice = [throw.roll("die", "d2") for _ in range(3)]
+        throw.roll("wait", f"d{len(dice)}")
+        kept = len([face for face in dice if throw.roll("test", f"d1+{face}") > 0])
+        return kept * throw.choose("times", (2, 3))
+
+    with solved_by("merging"):
+        found = rule().odds(choose={"times": lambda choice: choice.seen["test"]})
+    assert found.chance(6) == Fraction(1, 2)
+
+
 @pytest.mark.parametrize("empty", [(), []])
 def test_a_hand_may_grow_card_by_card(empty):
     @mechanic
@@ -139,6 +152,7 @@ def trim(rolls): del rolls[:1]
 def coin(throw, name="y"): return throw.roll(name, "d2")
 def given(throw, die): return throw.roll("y", die)
 def other(throw, box): return box.roll("y", "d2")
+def sneaky(throw, b, x): return throw.roll(f"{b.append(x)}", "d1")
 class Box:
     turn = 0
     def roll(self, *_):
@@ -179,8 +193,8 @@ NEAR_MISSES = [
     "n, b = 0, Box()\nfor x in a: n += x * other(throw, b)\nreturn n",
     "n, b = 0, Box()\nfor x in a: n += x * coin(b)\nreturn n",
     "n, b = 0, Box()\nfor x in a:\n    if b.roll('y', 'd2') == 1: n += x\nreturn n",
-    "b = [1]\nreturn sum(x * coin(throw, f'{b.append(x)}') for x in a), b",
     "return max(given(throw, d([(1, 1.0, True)[x - 1]])) for x in a)",
+    "b = [1]\nreturn sum(x * sneaky(throw, b, x) for x in a), b",
     "return statistics.mode(a)",
     "return first(a)",
     "return deep(a)",
@@ -192,7 +206,8 @@ NEAR_MISSES = [
 
 @pytest.mark.parametrize("ending", NEAR_MISSES)
 def test_a_list_keeps_its_order_where_that_shows(ending):
-    body = f'a = pool(throw)\nthrow.roll("w", "d1")\n{ending}'
+    # A list that is read only once would be rolled as it is read, and never put in order.
+    body = f'a = pool(throw)\nthrow.roll("w", f"d{{len(a) - 2}}")\n{ending}'
     source = f"def body(throw):\n{indent(body, '    ')}\ndef rule(throw): return repr(body(throw))"
     bound = mechanic(run_cell(source, run_cell(HELPERS))["rule"])()
     with solved_by("merging") as merged:

@@ -168,11 +168,17 @@ def test_a_pool_may_be_asked_whether_any_or_all_of_its_dice_pass():
     assert rule.odds(budget=5).chance(True) == Fraction(9**30 - 8**30, 10**30)
 
 
-def test_a_list_may_be_filled_from_several_pools():
+@pytest.mark.parametrize(
+    "filling",
+    [
+        "log = []\nfor sides in pools:\n    for _ in range(20):\n        log.append(DIE)",
+        "log = [DIE for sides in pools for _ in range(20)]",
+    ],
+)
+def test_a_list_may_be_filled_from_several_pools(filling):
+    filling = filling.replace("DIE", "throw.roll('die', f'd{sides}')")
     rule = rule_of(
-        "log = []\nfor sides, size in {6: 20, 8: 20}.items():\n    for _ in range(size):\n"
-        "        log.append(throw.roll('die', f'd{sides}'))\n"
-        "hits = [face for face in log if face > 4]\nreturn len(hits)"
+        f"pools = 6, 8\n{filling}\nhits = [it for it in log if it > 4]\nreturn len(hits)"
     )
     assert rule.odds(budget=5).mean() == Fraction(20, 3) + 10
 
@@ -299,6 +305,7 @@ READINGS = [
     "sorted(log, key=repr)[-1]",
     "any(it > 2 for it in log), all(it for it in log if it != 1)",
     "all(it < 2 for it in log), any(it == [2] for it in log)",
+    "box.clear(), any(not it for it in log)",
     "sum(1 for _ in log), log[0]",
     "len([1 for _ in log]), any(face for _ in log), log[0], log[1]",
 ]

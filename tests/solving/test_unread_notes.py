@@ -76,6 +76,7 @@ TURNS = "for _ in range(2):\n  turn += 1\n  if throw.roll('die', 'd2') == 1:\n  
         f"{TURNS}log.append(f'{{turn:d}}')\n    turn += 0.5",
         "for turn in 'a':\n  throw.roll('die', 'd2')\n  log.append(f'{turn:d}')",
         "turn, other = 'a', 0\nthrow.roll('die', 'd2')\nlog.append(f'{turn:d}')",
+        f"def spoil():\n  nonlocal turn\n  turn = 0.5\n{TURNS}spoil()\n  log.append(f'{{turn:d}}')",
         f"{TURNS}late = 1\n  log.append(late)",
         f"{TURNS}if verbose: shown.append(turn)\nreturn shown",
         f"{TURNS}verbose = True\n  if verbose: shown.append(turn)\nreturn shown",

@@ -11,11 +11,18 @@ from unittest.mock import patch
 
 import pytest
 
-from boonbane import d, mechanic, odds
+from boonbane import LimitError, d, mechanic, odds
 from boonbane.solving.merging.unrolled import Turn
 from tests.support.agreement import assert_agrees
 from tests.support.grammar import written
-from tests.support.solving_ways import TooManyRolls, assert_merges_as_rolled, run_cell, solved_by
+from tests.support.solving_ways import (
+    TooManyRolls,
+    assert_merges_as_rolled,
+    rolled,
+    run_cell,
+    solved,
+    solved_by,
+)
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "150"))
 
@@ -209,6 +216,34 @@ def test_the_place_of_the_first_six():
     assert chances(first_six) == {0: misses**30} | {k + 1: misses**k / 6 for k in range(30)}
 
 
+def test_a_list_that_has_no_order_is_not_given_one():
+    def best_again(throw):
+        dice = [throw.roll("die", "d6") for _ in range(8)]
+        best = max(dice)
+        again = [throw.roll("again", "d2") * (face == best) for face in dice]
+        hits = [face for face in again if face]
+        return len(hits) == 8
+
+    def against_the_best(throw):
+        dice = [throw.roll("die", "d2") for _ in range(30)]
+        tries = [throw.roll("try", "d2") >= max(dice) for _ in range(2)]
+        hits = [hit for hit in tries if hit]
+        return len(hits)
+
+    assert chances(best_again)[True] == Fraction(1, 6**7)
+    assert chances(against_the_best)[0] == (1 - Fraction(1, 2**30)) / 4
+
+
+def test_a_list_that_could_never_be_made_is_refused():
+    @mechanic
+    def endless(throw):
+        dice = [throw.roll("die", "d2") for _ in range(10**30)]
+        return next(face for face in dice)
+
+    with pytest.raises(LimitError):
+        odds(endless, budget=1)
+
+
 def gamble(throw):
     dice = [throw.roll("die", "d2") for _ in range(3)]
     wanted = throw.choose("wanted", (1, 2))
@@ -241,14 +276,16 @@ def test_a_roll_that_is_under_way_keeps_its_faces():
 @contextmanager
 def turns_rolled():
     """Lists each time that a die of an unrolled list is rolled."""
-    rolled, roll = [], Turn.roll
-    with patch.object(Turn, "roll", lambda turn: rolled.append(turn) or roll(turn)):
-        yield rolled
+    turns, roll = [], Turn.roll
+    with patch.object(Turn, "roll", lambda turn: turns.append(turn) or roll(turn)):
+        yield turns
 
 
 HELPERS = """
 def coin(throw):
   return throw.roll('coin', 'd2')
+def named(throw, name):
+  return throw.roll(name, 'd2')
 def pool(throw, size):
   return [coin(throw) for _ in range(size)]
 def counting(throw, size):
@@ -299,7 +336,7 @@ def rule(throw):
     return repr(play(throw))
   except Exception as error:
     return type(error).__name__
-def play(throw, n=3, yes=True):
+def play(throw, n=3, yes=True, given=()):
   log, bonus, score, mixed = [], 1, 0, (1, 1.0, True)
 """
 START = "dice = [coin(throw) for _ in range(n)]"
@@ -328,13 +365,18 @@ def rule_of(*lines):
         (START, "return sum((f * f for f in dice if f > bonus), coin(throw))"),
         (START, "return next((at for at, f in enumerate(dice) if f == 2), 9)"),
         (FACES, "dice = again(throw, dice)", "dice.sort()", "return dice[1:]"),
+        (START, "return [a - b for a, b in zip(dice, [coin(throw), 1])]"),
+        ("for _ in 'a':", indent(f"{START}\nscore += sum(f * coin(throw) for f in dice)", "  ")),
         ("for _ in range(2):", indent(f"{START}\ndice = twos(dice)\nscore += len(dice)", "  ")),
     ],
 )
 def test_what_is_rolled_only_as_it_is_read(lines):
-    with turns_rolled() as rolled:
-        assert_merges_as_rolled(*rule_of(*lines, "return score"))
-    assert rolled
+    rule, source = rule_of(*lines, "return score")
+    with turns_rolled() as turns:
+        assert_merges_as_rolled(rule, source)
+    assert turns
+    with solved_by("mixed"):
+        assert solved(rule.odds) == rolled(lambda faces: rule.roll(faces=faces)), source
 
 
 @pytest.mark.parametrize(
@@ -346,7 +388,26 @@ def test_what_is_rolled_only_as_it_is_read(lines):
         ("dice = [[coin(throw)] for _ in range(n)]", "for f in dice:\n  f += [3]\n  return f"),
         ("dice = [(log, coin(throw)) for _ in range(n)]", "for f in dice:\n  return f[0] is log"),
         ("dice = [coin(throw) + it for it in iter(mixed)]", READ),
+        ("dice = [coin(throw) for _ in iter(mixed)]", READ),
+        ("range = None", "dice = [coin(throw) for _ in 'ab']", READ),
         # The list is read more than once.
+        ("dice = []", "look = lambda: dice", START, "for f in dice:\n  score += 1\nreturn look()"),
+        (
+            "log = dice = [1, 1]",
+            "for at, f in enumerate(dice):\n  dice[at] = coin(throw)",
+            "for f in dice:\n  score += f\nreturn score, log",
+        ),
+        (
+            f"kept = []\n{START}",
+            "if yes:\n  kept = [f + 1 for f in dice]\n  dice = [f for f in kept]",
+            "return kept, dice",
+        ),
+        (f"kept = []\n{START}", "if yes:\n  kept = list(dice)", "dice = []", "return kept, dice"),
+        (
+            "for _ in 'a':",
+            indent(f"{START}\nkept = list(dice)\nif yes:\n  break\nkept.sort()", "  "),
+            "return kept",
+        ),
         (START, "for _ in range(2):\n  for f in dice:\n    score = 10 * score + f\nreturn score"),
         (START, "for f in dice:\n  score = 10 * score + f\nreturn score, dice"),
         (START, "for f in dice:\n  score = 10 * score + f + dice[0]\nreturn score"),
@@ -387,6 +448,7 @@ def test_what_is_rolled_only_as_it_is_read(lines):
             "return bonus + highs([raised() * coin(throw) for _ in 'a'])",
         ),
         ("return not yes and highs([noted(throw, log) for _ in 'a']), log",),
+        ("given += pool(throw, 2)", "return sum(given)"),
         ("dice = ()", "dice += pool(throw, 2)", "return sum(dice)"),
         ("dice = [1]", "dice = [len(dice) * coin(throw) for _ in 'a'] + pool(throw, 2)", READ),
         ("dice = [coin(throw) for _ in 'a'] + mixed", READ),
@@ -417,8 +479,14 @@ def test_what_is_rolled_only_as_it_is_read(lines):
             READ,
         ),
         ("dice = []\nfor at in range(n):\n  dice.append(coin(throw))\ndel at", READ),
+        (
+            "if yes:\n  dice = []\n  for last in range(n):\n    dice.append(coin(throw))",
+            "  for f in dice:\n    score = 10 * score + f\nreturn score, last",
+        ),
         # A pool's faces are a tuple, in order.
+        (FACES, "kept = dice", "kept.append(1)", "return sum(kept)"),
         (FACES, READ),
+        (FACES, "return sum(named(throw, f'{log.append(f)}') for f in dice), log"),
         (FACES, "dice = again(throw, dice)", "return dice"),
         (FACES, "for at, f in enumerate(dice):\n  dice[at] = 1", "return sum(dice)"),
         (FACES, "if not yes:\n  dice = twos(dice)", "dice.append(1)", "return sum(dice)"),
@@ -482,10 +550,11 @@ def test_random_lists_agree_with_the_roller():
     unrolled = 0
     for seed in range(RULES):
         rule, source = rule_of(written("PLAY\nreturn SHOWN", GRAMMAR, Random(seed)))
-        with turns_rolled() as rolled:
-            try:
-                assert_merges_as_rolled(rule, source)
-            except TooManyRolls:
-                continue
-        unrolled += bool(rolled)
+        try:
+            expected = rolled(lambda faces, rule=rule: rule.roll(faces=faces), 600)
+        except TooManyRolls:
+            continue
+        with turns_rolled() as turns, solved_by("mixed" if seed % 3 == 0 else "merging"):
+            assert solved(rule.odds) == expected, source
+        unrolled += bool(turns)
     assert unrolled > RULES / 5

@@ -82,7 +82,7 @@ class ListSteps:
         """Whether every turn is taken, and none reads a variable that an earlier one has set."""
         uses = Uses([changed(loop, iter=load(ITEMS))], Orders(self._facts, [loop], None))
         is_whole = not (loop.orelse or jumps_out(*loop.body) - {ast.Continue})
-        return is_whole and uses.written.isdisjoint(uses.read | self._facts.globals)
+        return is_whole and uses.written.isdisjoint(uses.read)
 
     def _in_place(self, loop: ast.For) -> ListStep | None:
         """For a loop that looks at no item of its list but the one whose turn it is."""

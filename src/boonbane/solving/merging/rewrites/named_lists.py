@@ -15,7 +15,6 @@ from boonbane.solving.merging.syntax_trees import (
     located,
     method_call,
     name_bound_by,
-    names_in,
     own_nodes,
     rewritten,
     store,
@@ -99,7 +98,7 @@ class NamedLists:
             case _:
                 return None
         terms = [*_terms(more)]
-        if not self._facts.is_private(name) or name in names_in(more):
+        if not self._facts.is_private(name):
             return None
         if not all(rolls_a_list(it, self._facts) for it in terms):
             return None

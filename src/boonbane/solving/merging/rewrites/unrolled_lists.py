@@ -43,7 +43,7 @@ def with_lists_unrolled(
     given_up: Collection[str],
 ) -> FunctionFacts:
     """The lists whose labels have been `given_up` are left as they are."""
-    if facts.value_of(load("range")) is not range or facts.value_of(load("len")) is not len:
+    if facts.value_of(load("range")) is not range:
         return facts
     if written := with_helpers_written_out(facts, numbers):
         unrolled = _unrolled(written.facts, known := outlined.copy(), numbers, given_up)
@@ -201,12 +201,9 @@ class _Unrolling:
         if self._is_pool:
             rolled = self._solved(_one_by_one(step, self._label), "from_items", rest)
             made = rolled and self._solved(step, "from_unrolled", rest)
-            steps = 0 if is_faces else 1
-            return (
-                _Progress(rolled + made, rest, step.name, steps, is_faces)
-                if rolled and made
-                else None
-            )
+            if not (rolled and made):
+                return None
+            return _Progress(rolled + made, rest, step.name, 0 if is_faces else 1, is_faces)
         if not any(map(facts.draws, step.body)) or self._suite.is_unordered_list(step.source):
             return None
         made = self._solved(step, "from_items", rest)

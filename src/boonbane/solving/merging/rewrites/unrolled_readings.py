@@ -56,7 +56,7 @@ class UnrolledReadings:
                 yield items, ast.GeneratorExp(load(_ITEM), self._loops())
             case ast.GeneratorExp() | ast.ListComp() if self._facts.can_become_loops(items):
                 yield from self._gone_through(items.generators[0].iter)
-            case ast.Call() if not self._facts.draws(items):
+            case ast.Call():
                 for each in self._combined(items):
                     if getattr(each, "id", None) == self._name:
                         yield each, _rolled(load(self._held))
