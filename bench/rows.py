@@ -39,6 +39,10 @@ OBJECTS = [
     Row("battle", "A class that plays its own battle, 30 hit points against 35"),
     Row("capped_duel", "The round that ends it, of at most 40, with a class for each fighter"),
 ]
+LISTS = [
+    Row("shooting", "Models slain by 60 shots, rerolled and filtered in stages"),
+    Row("winning_streak", "The longest run of wins between two lists of 40 dice"),
+]
 ANYDICE = [
     Row("program_sum", "`output 50d20`"),
     Row("program_keep", "The best 5 of 10 exploding d10"),
@@ -53,7 +57,7 @@ CARDS_AND_POOLS = [
     Row("face_to_face", "Infinity, 5 dice against 3"),
 ]
 # The rows whose answers are compared between the sides.
-COMPARED = [*ODDS, *PLAIN_PYTHON, *OBJECTS, *CARDS_AND_POOLS, *ANYDICE]
+COMPARED = [*ODDS, *PLAIN_PYTHON, *OBJECTS, *LISTS, *CARDS_AND_POOLS, *ANYDICE]
 ROLLS = [Row("roll_d20", "`1d20+5`"), Row("roll_4d6", "`4d6kh3`")]
 MEMORY = [Row("sum_10000d6", "`10000d6`"), Row("sum_1000d100", "`1000d100`")]
 START_UP = Row("start_up", "`boonbane roll d20`")

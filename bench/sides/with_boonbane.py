@@ -5,7 +5,7 @@ import pkgutil
 from enum import Enum
 
 from rows import ROLLS_TIMED
-from sides import anydice_programs, games, object_games, plain_games
+from sides import anydice_programs, games, list_games, object_games, plain_games
 
 from boonbane import anydice, count, d, deck, fold, highest, largest_set, mechanic, odds, roll
 
@@ -181,6 +181,14 @@ def battle():
 
 def capped_duel():
     return odds(object_games.capped_duel)
+
+
+def shooting():
+    return odds(list_games.shooting)
+
+
+def winning_streak():
+    return odds(list_games.winning_streak)
 
 
 def initiative():

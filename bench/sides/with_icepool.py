@@ -242,6 +242,23 @@ def yahtzee():
     return after_keeping((), 3)
 
 
+def shooting():
+    def take(state, blow):
+        slain, left = state
+        return (slain + 1, 3) if blow >= left else (slain, left - blow)
+
+    blow = (d6.reroll([1], depth=1) >= 3).if_else((d6 >= 4).if_else(icepool.d3, 0), 0)
+    return icepool.map(take, (0, 3), blow, star=False, repeat=60).marginals[0]
+
+
+def winning_streak():
+    def go_on(state, wins):
+        streak = state[0] + 1 if wins else 0
+        return streak, max(state[1], streak)
+
+    return icepool.map(go_on, (0, 0), d6 > d6, star=False, repeat=40).marginals[1]
+
+
 def initiative():
     @multiset_function
     def first(hands):
