@@ -46,17 +46,23 @@ class Bench:
     def anydice_peers(self):
         return peers_python(self.options.peers_python, ANYDICE_PEERS)
 
-    def best(self, side, row):
-        """The quickest of several fresh processes, or None if this side cannot answer the row."""
+    def once(self, side, row):
         peers = self.anydice_peers if side == "anydyce" else self.peers
         command = [sys.executable if side == "boonbane" else peers, HERE / "once.py"]
-        runs = []
-        while len(runs) < self.options.repeat and not (runs and runs[0]["seconds"] > LONG_SECONDS):
-            printed = subprocess.check_output([*command, side, row.name, str(self.options.limit)])
-            runs.append(json.loads(printed))
-            if runs[0] is None:
-                return None
-        return min(runs, key=lambda run: run["seconds"])
+        return json.loads(
+            subprocess.check_output([*command, side, row.name, str(self.options.limit)])
+        )
+
+    def best(self, row, *sides):
+        """For each side, the quickest of several fresh processes, or None if it has no answer.
+
+        Taking turns shares any busy spell of the machine between the sides.
+        """
+        best = {side: self.once(side, row) for side in sides}
+        quick = [side for side in sides if best[side] and best[side]["seconds"] <= LONG_SECONDS]
+        for side in quick * (self.options.repeat - 1):
+            best[side] = min(best[side], self.once(side, row), key=lambda run: run["seconds"])
+        return list(best.values())
 
     def duration(self, run):
         if run is None:
@@ -67,7 +73,7 @@ class Bench:
         return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
     def odds(self, row, peers=("icepool", "dyce")):
-        ours, *theirs = runs = [self.best(side, row) for side in ("boonbane", *peers)]
+        ours, *theirs = runs = self.best(row, "boonbane", *peers)
         answers = [run["answer"] for run in runs if run and run["answer"]]
         if len(set(answers)) > 1:
             self.differing.append(row.name)
@@ -86,9 +92,7 @@ class Bench:
         return self.odds(row, ["anydyce"])
 
     def rolls(self, row):
-        ours, theirs = (
-            self.best(side, row)["seconds"] / ROLLS_TIMED for side in ("boonbane", "d20")
-        )
+        ours, theirs = (run["seconds"] / ROLLS_TIMED for run in self.best(row, "boonbane", "d20"))
         return [
             row.title,
             f"{ours * 1e6:.1f} µs",
@@ -97,7 +101,7 @@ class Bench:
         ]
 
     def memory(self, row):
-        run = self.best("boonbane", row)
+        (run,) = self.best(row, "boonbane")
         peak = run.get("mebibytes")
         return [
             row.title,
@@ -110,7 +114,6 @@ class Bench:
             [Path(sysconfig.get_path("scripts")) / "boonbane", "roll", "d20"],
             [self.peers, "-c", "import d20; print(d20.roll('d20'))"],
         ]
-        # Taking turns shares any busy spell of the machine between the two.
         turns = [list(map(wall_seconds, commands)) for _ in range(4 * self.options.repeat)]
         ours, theirs = map(min, zip(*turns, strict=True))
         times = [self.duration({"seconds": seconds}) for seconds in (ours, theirs)]

@@ -22,7 +22,7 @@ def commuting_loops(
     body: Sequence[ast.stmt], facts: FunctionFacts, plain: PlainExpressions
 ) -> dict[ast.expr, set[str]]:
     """What each such loop goes through, and the lists that it fills in that same order."""
-    nodes = list(own_nodes(*body))
+    nodes = own_nodes(*body)
     # A handler could see how far the loop had got.
     if any(isinstance(node, ast.Try | ast.TryStar | ast.With) for node in nodes):
         return {}
@@ -54,7 +54,7 @@ class _Turn:
         self.kept: dict[str, str] = {}
         self._loop, self._function, self._plain = loop, function, plain
         self._shared = facts.cells | facts.globals
-        nodes = list(own_nodes(loop.target, *loop.body))
+        nodes = own_nodes(loop.target, *loop.body)
         self._changed = {*filter(None, map(name_bound_by, nodes))}
         for node in nodes:
             match node:

@@ -15,6 +15,7 @@ from types import FunctionType, ModuleType
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
+    all_nodes,
     functions_in,
     is_of_runtime,
     jumps_out,
@@ -150,11 +151,11 @@ class FunctionFacts:
         return name in self._wanted or None in self._wanted
 
     def _bound_names(self) -> list[str]:
-        nodes = list(own_nodes(*self.body))
+        nodes = own_nodes(*self.body)
         targets = [node.target for node in nodes if isinstance(node, ast.comprehension)]
         private = {name for target in targets for name in ast.walk(target)}
         bound = [name_bound_by(node) for node in nodes if node not in private]
-        rebound = [node for root in self.body for node in ast.walk(root)]
+        rebound = all_nodes(*self.body)
         inner = [node.names for node in rebound if isinstance(node, ast.Nonlocal)]
         own = {*filter(None, bound), *self.parameters}
         return [*filter(None, bound), *(name for names in inner for name in names if name in own)]
@@ -164,7 +165,7 @@ class FunctionFacts:
         shared: set[str] = set()
         settled = set(self.constants)
         for statement in self.body if captured else ():
-            nodes = list(own_nodes(statement))
+            nodes = own_nodes(statement)
             consumed = self._consumed(nodes)
             lasting = [it for it in nodes if isinstance(it, (*FUNCTIONS, ast.GeneratorExp))]
             for node in lasting:
@@ -177,7 +178,7 @@ class FunctionFacts:
 
     def has_closures(self) -> bool:
         """Whether it makes anything that may read its variables later."""
-        return bool(self.lazy(list(own_nodes(*self.body))) or functions_in(*self.body))
+        return bool(self.lazy(own_nodes(*self.body)) or functions_in(*self.body))
 
     def lazy(self, nodes: Collection[ast.AST]) -> set[ast.GeneratorExp]:
         """The generator expressions that may be gone through later."""

@@ -16,6 +16,7 @@ from boonbane.solving.merging.syntax_trees import (
     FUNCTIONS,
     RESULT,
     addition,
+    all_nodes,
     assign,
     name_bound_by,
     names_in,
@@ -241,7 +242,7 @@ def _appending(node: ast.AST) -> list[str]:
 
 
 def _only_in(body: Sequence[ast.AST], pattern: Callable[[ast.AST], list[str]]) -> set[str]:
-    nodes = [node for root in body for node in ast.walk(root)]
+    nodes = all_nodes(*body)
     mentions = Counter(node.id if type(node) is ast.Name else name_bound_by(node) for node in nodes)
     matched = Counter(name for node in nodes for name in pattern(node))
     captured = names_in(*(node for node in nodes if isinstance(node, FUNCTIONS)))

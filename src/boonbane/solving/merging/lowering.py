@@ -16,6 +16,7 @@ from boonbane.solving.merging.function_facts import (
     words_for,
 )
 from boonbane.solving.merging.syntax_trees import (
+    all_nodes,
     assign,
     call,
     changed,
@@ -64,7 +65,7 @@ class Lowering:
         self._comprehensions = Comprehensions(facts, self)
         # Reading one of these after a draw may not be the same as reading it before.
         self.unsteady = set(facts.cells)
-        for node in (node for statement in facts.body for node in ast.walk(statement)):
+        for node in all_nodes(*facts.body):
             match node:
                 case ast.Name(name, ast.Del()) | ast.NamedExpr(ast.Name(name)):
                     self.unsteady.add(name)

@@ -31,7 +31,7 @@ class PlainExpressions:
 
     def __init__(self, facts: FunctionFacts) -> None:
         self._facts = facts
-        nodes = list(own_nodes(*facts.body))
+        nodes = own_nodes(*facts.body)
         given: dict[ast.AST, ast.expr] = {
             target: node.value
             for node in nodes

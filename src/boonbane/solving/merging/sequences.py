@@ -13,7 +13,7 @@ class Sequences:
 
     def __init__(self, facts: FunctionFacts, body: Sequence[ast.stmt]) -> None:
         self._facts = facts
-        nodes = list(own_nodes(*body))
+        nodes = own_nodes(*body)
         given: dict[ast.AST, ast.expr] = {}
         for node in nodes:
             match node:

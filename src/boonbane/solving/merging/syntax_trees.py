@@ -85,13 +85,28 @@ def renamed(node: Node, names: Mapping[str, str]) -> Node:
     return rewritten(node, rename)
 
 
-def own_nodes(*roots: ast.AST) -> Iterator[ast.AST]:
+def own_nodes(*roots: ast.AST) -> list[ast.AST]:
     """Each node, but nothing within a function or a class that is defined there."""
-    waiting = list(roots)
+    return _nodes(roots, FUNCTIONS)
+
+
+def all_nodes(*roots: ast.AST) -> list[ast.AST]:
+    return _nodes(roots, ())
+
+
+def _nodes(roots: Iterable[ast.AST], closed: tuple[type, ...]) -> list[ast.AST]:
+    """Splitting a small function is mostly such walks, for which `ast.walk` is slow."""
+    found, waiting = [], list(roots)
     while waiting:
-        yield (node := waiting.pop())
-        if not isinstance(node, FUNCTIONS):
-            waiting += ast.iter_child_nodes(node)
+        found.append(node := waiting.pop())
+        if type(node) is not ast.Name and not isinstance(node, closed):
+            for field in node._fields:
+                part = getattr(node, field, None)
+                if type(part) is list:
+                    waiting += [it for it in part if isinstance(it, ast.AST)]
+                elif isinstance(part, ast.AST):
+                    waiting.append(part)
+    return found
 
 
 def own_scope(node: Comprehension) -> list[ast.AST]:
@@ -104,7 +119,7 @@ def own_scope(node: Comprehension) -> list[ast.AST]:
 def names_in(*roots: ast.AST) -> set[str]:
     """Every variable that is mentioned, at any depth."""
     found = set()
-    for node in (node for root in roots for node in ast.walk(root)):
+    for node in all_nodes(*roots):
         if isinstance(node, ast.Name):
             found.add(node.id)
         elif isinstance(node, ast.Nonlocal):
@@ -133,7 +148,7 @@ def mentions_in(*roots: ast.AST) -> Counter[str | None]:
 def names_loaded(*roots: ast.AST) -> set[str]:
     """Every variable whose value is looked at, at any depth."""
     found = set()
-    for node in (node for root in roots for node in ast.walk(root)):
+    for node in all_nodes(*roots):
         match node:
             case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
                 found.add(name)

@@ -25,7 +25,7 @@ class WrittenOut(NamedTuple):
 
     def are_summarised_in(self, rewritten: FunctionFacts) -> bool:
         """Whether no more than a summary is read of any of the lists, once it is so rewritten."""
-        nodes = list(own_nodes(*rewritten.body))
+        nodes = own_nodes(*rewritten.body)
         loads = [it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Load]
         light = [it.name for it in ListReadings(rewritten).within(rewritten.body)]
         light += _appended_to(nodes)
@@ -36,7 +36,7 @@ def with_helpers_written_out(facts: FunctionFacts, numbers: Iterator[int]) -> Wr
     """None if there are none, or if one of them cannot be."""
     named = NamedLists(facts, numbers).body()
     facts = facts.with_body(named)
-    nodes = list(own_nodes(*facts.body))
+    nodes = own_nodes(*facts.body)
     lists = _rolled_lists(nodes, facts)
     calls = [it for it in nodes if _calls_a_helper(it, facts)] if lists else []
     given = {name for made in calls for name in _given_to(made)} & lists

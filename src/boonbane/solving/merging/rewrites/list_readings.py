@@ -217,7 +217,7 @@ class ListReadings:
     def _only_places_read(self, name: str) -> list[ast.expr]:
         """There are none unless the variable is set once, and is used for nothing but its items."""
         facts = self._facts
-        nodes = list(own_nodes(*facts.body))
+        nodes = own_nodes(*facts.body)
         places = [
             it.slice
             for it in nodes

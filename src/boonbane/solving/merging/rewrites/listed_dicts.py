@@ -23,7 +23,7 @@ _Filling = tuple[str, dict[ast.AST, ast.AST]]
 
 def with_dicts_as_lists(facts: FunctionFacts) -> list[ast.stmt] | None:
     """None if there are none."""
-    nodes = list(own_nodes(*facts.body))
+    nodes = own_nodes(*facts.body)
     suites = [
         facts.body,
         *(it.body for it in nodes if isinstance(it, ast.If | ast.For | ast.While)),
@@ -56,7 +56,7 @@ def _fillings(suite: Sequence[ast.stmt], facts: FunctionFacts) -> Iterator[_Fill
 
 def _appended(name: str, key: str, loop: ast.For, facts: FunctionFacts) -> dict[ast.AST, ast.AST]:
     """For the one statement of each turn that sets the loop's key, if nothing else there could."""
-    nodes = list(own_nodes(*loop.body))
+    nodes = own_nodes(*loop.body)
     is_used_once = sum(getattr(it, "id", None) == name for it in nodes) == 1
     if not is_used_once or key in {*map(name_bound_by, nodes), *facts.cells, *facts.globals}:
         return {}

@@ -41,7 +41,7 @@ class Parts:
 
     def __init__(self, body: Sequence[ast.stmt], part_of: Callable[[ast.AST], str | None]) -> None:
         self.part_of = part_of
-        nodes = list(own_nodes(*body))
+        nodes = own_nodes(*body)
         self.nodes = {part: it for it in nodes if (part := part_of(it))}
         self.stored = {part for it in nodes if _is_stored(it) and (part := part_of(it))}
         sums = [it for it in nodes if isinstance(it, ast.AugAssign)]
@@ -87,7 +87,7 @@ class MethodsApart:
 
     def is_better(self, body: Sequence[ast.stmt], *, are_alone: bool, in_for: bool) -> bool:
         """For the statements of a method, where the objects `are_alone` in its caller's state."""
-        nodes = list(own_nodes(*body))
+        nodes = own_nodes(*body)
         loops = [it for it in nodes if isinstance(it, (ast.For, ast.While, *COMPREHENSIONS))]
         is_long = any(map(_may_draw, own_nodes(*loops)))
         if not is_long and sum(map(_may_draw, nodes)) <= _FEW_DRAWS:

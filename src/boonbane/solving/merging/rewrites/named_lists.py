@@ -110,7 +110,7 @@ class NamedLists:
         return [*map(assign, names, terms), *start, *loops]
 
     def _is_always_a_list(self, name: str) -> bool:
-        nodes = list(own_nodes(*self._facts.body))
+        nodes = own_nodes(*self._facts.body)
         lists: list[ast.AST] = []
         for node in nodes:
             match node:

@@ -56,7 +56,7 @@ class Inputs:
 
     def of(self, body: Sequence[ast.stmt]) -> list[str] | None:
         """None unless their values are all that it would need."""
-        facts, nodes = self._facts, list(own_nodes(*body))
+        facts, nodes = self._facts, own_nodes(*body)
         if any(isinstance(it, (ast.NamedExpr, *FUNCTIONS)) for it in nodes):
             return None
         # A recursion is followed in place, which it could not be through another function.

@@ -37,7 +37,7 @@ class _Reading(NamedTuple):
 
 def with_texts_shortened(facts: FunctionFacts) -> list[ast.stmt] | None:
     """None if there are none."""
-    nodes = list(own_nodes(*facts.body))
+    nodes = own_nodes(*facts.body)
     readings: dict[str, list[_Reading]] = defaultdict(list)
     for reading in (it for node in nodes for it in _readings(node, facts)):
         readings[reading.text.id].append(reading)

@@ -43,7 +43,7 @@ def with_lists_summarised(
     body: list[ast.stmt], facts: FunctionFacts, lowering: Lowering
 ) -> list[ast.stmt]:
     """The body must have been lowered, which also turns a comprehension that draws into appends."""
-    nodes = list(own_nodes(*body))
+    nodes = own_nodes(*body)
     fillings = {node: found for node in nodes if (found := _filling(node))}
     if not fillings:
         return body
@@ -83,7 +83,7 @@ def _only_so_used(
     body: list[ast.stmt], fillings: dict[ast.AST, _Filling], readings: list[ListReading]
 ) -> set[str]:
     """The lists that are surely started before any other use, and have no uses but these."""
-    nodes = list(own_nodes(*body))
+    nodes = own_nodes(*body)
     known = Counter(use.name for uses in (fillings.values(), readings) for use in uses)
     mentions, found = mentions_in(*body), set()
     suites = [part for node in nodes for _, part in ast.iter_fields(node) if isinstance(part, list)]

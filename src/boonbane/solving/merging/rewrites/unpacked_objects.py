@@ -30,7 +30,8 @@ def with_objects_unpacked(
     facts: FunctionFacts, outlined: list[FunctionType], numbers: Iterator[int]
 ) -> list[ast.stmt] | None:
     """None if there are none. Each of the `numbers` is used once, to name new variables."""
-    facts = facts.with_body(_with_objects_named(facts))
+    named = _with_objects_named(facts)
+    facts = facts if named == facts.body else facts.with_body(named)
     kinds = dict(_objects(facts))
     while kinds:
         try:
@@ -161,7 +162,7 @@ def _is_stored(kind: type, attribute: str) -> bool:
 
 def _unlike(body: Sequence[ast.stmt], facts: FunctionFacts) -> Iterator[ast.AST]:
     """The places where a variable would not mean what an attribute does."""
-    nodes = list(own_nodes(*body))
+    nodes = own_nodes(*body)
     yield from facts.lazy(nodes)
     for node in nodes:
         if isinstance(node, ast.MatchValue | ast.MatchClass | ast.MatchMapping):

@@ -88,7 +88,7 @@ def _shown(note: ast.expr) -> Iterator[ast.Name]:
 def _counts(facts: FunctionFacts) -> set[str]:
     """The variables that hold a whole number wherever they are read."""
     whole: Counter[str | None] = Counter()
-    nodes = list(own_nodes(*facts.body))
+    nodes = own_nodes(*facts.body)
     for node in nodes:
         match node, addition(node):
             case ast.For(ast.Name(name), ast.Call(counting, [] | [_] | [_, _] as given, [])), _:
