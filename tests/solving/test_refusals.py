@@ -12,7 +12,7 @@ import pytest
 from boonbane import BoonbaneError, LimitError, mechanic, odds
 from boonbane.limits import budget
 from boonbane.limits.budget import watching
-from boonbane.solving import calls
+from boonbane.solving import call_games
 
 
 def refusal(function, **options):
@@ -136,7 +136,7 @@ def test_a_recursion_is_named_with_its_arguments():
 
 
 def test_a_recursion_is_named_where_each_call_is_put_off(monkeypatch):
-    monkeypatch.setattr(calls, "_MOST_NESTED", 2)
+    monkeypatch.setattr(call_games, "_MOST_NESTED", 2)
     reason = refusal(lambda throw: rounds_fought(throw, 300, 300), budget=1)
     assert "Write it as a while loop" in reason
 

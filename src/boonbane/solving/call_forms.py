@@ -5,8 +5,9 @@ from functools import partial
 from types import MethodType
 from typing import NamedTuple
 
+from boonbane.rules.rule import BoundRule
 from boonbane.solving.merging.compiled import Block
-from boonbane.solving.search import Context
+from boonbane.solving.search import Context, Search
 from boonbane.solving.states.layouts import Value
 from boonbane.solving.states.snapshots import Key
 
@@ -47,3 +48,9 @@ def unwrapped(
             given, named = (*function.args, *given), function.keywords | dict(named)
             function = function.func
     return Call(function, tuple(given), tuple(named.items()), None, any_order)
+
+
+def as_call(call: Call | BoundRule, search: Search) -> Call:
+    if isinstance(call, Call):
+        return call
+    return unwrapped(call.function, (search.interpreter.throw, *call.values), {})

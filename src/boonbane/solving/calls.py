@@ -5,24 +5,20 @@ given, paired with the search's context if it has one. A small function is solve
 large one by merging.
 """
 
-import math
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from types import FunctionType
 from typing import Protocol
 
 from boonbane.distributions.weights import Weights
-from boonbane.errors import LimitError
-from boonbane.rules.faults import is_engine_file
-from boonbane.rules.interpreter import Scope
 from boonbane.rules.loop_variables import CALLERS, stack_variables
 from boonbane.rules.rule import BoundRule, RuleFunction
 from boonbane.solving import games
-from boonbane.solving.call_forms import Call, Problem, Rest, unwrapped
+from boonbane.solving.call_forms import Call, Problem, Rest, as_call, unwrapped
+from boonbane.solving.call_games import CallGames
 from boonbane.solving.choice_of_method import ChoiceOfMethod
 from boonbane.solving.explorer import Run, SweepOn
-from boonbane.solving.forks import NOWHERE, Fork, repeated_call
+from boonbane.solving.forks import Fork, repeated_call
 from boonbane.solving.games import Game
 from boonbane.solving.merging.compiled import ORIGINALS, RETURN_TO, Block, Variables
 from boonbane.solving.merging.descent import Descend
@@ -45,13 +41,6 @@ from boonbane.solving.states.snapshots import (
     thaw_objects,
 )
 from boonbane.solving.sweeps import Sweeper
-from boonbane.solving.too_large import blaming_recursion
-
-# Each call within a call takes a dozen frames of Python's stack, so deeper ones are put off.
-_MOST_NESTED = 16
-# Recursion is cut off at this depth for each digit of the cut-off, and refused at the deepest.
-_DEPTH_A_DIGIT, _DEEPEST = 4, 1000
-_FEWEST_CALLS_TO_BLAME = 30
 
 
 class Leaves(Protocol):
@@ -62,27 +51,12 @@ class Leaves(Protocol):
     def all_of(self, results: list[Value]) -> Sequence[Hashable]: ...
 
 
-class _Postponed(BaseException):
-    """`callers` collects the problems that wait for this one."""
-
-    def __init__(self, problem: Problem, depth: int) -> None:
-        self.problem, self.depth = problem, depth
-        self.callers: list[Problem] = []
-
-
 class Calls:
     def __init__(self, search: Search) -> None:
         self._search, self._explorer = search, search.explorer
         self._programs = Programs(search)
         self._methods = ChoiceOfMethod(search, self._programs)
-        # None for a call whose outcome no state can hold.
-        self._games: dict[Problem, Game | None] = {}
-        self._unfinished: set[Problem] = set()
-        self._running: dict[int, int] = defaultdict(int)
-        # The calls that each function has made of itself, and the one that the budget ran out in.
-        self._recursive: dict[int, list[Problem]] = defaultdict(list)
-        self._refused_in: FunctionType | None = None
-        self._nesting = self._depth = 0
+        self._games = CallGames(search, self._solve)
         # Whether the call about to be solved is the rule itself, whose exceptions no one catches.
         self._uncaught = False
 
@@ -97,7 +71,7 @@ class Calls:
         return ReadParts(self._programs, self._search.snapshots)
 
     def forget(self) -> None:
-        self._games.clear()
+        self._games.known.clear()
         if merger := vars(self).pop("_merger", None):
             vars(merger).clear()
 
@@ -140,12 +114,12 @@ class Calls:
     def rule_game(self, bound: BoundRule) -> Game | None:
         """Its outcomes, if it is given nothing that it could change."""
         problem, objects = self._problem(bound)
-        return None if problem is None or objects else self._game(problem)
+        return None if problem is None or objects else self._games.of(problem)
 
     def fixed_results(self, bound: BoundRule) -> Weights[Hashable] | None:
         """The results of a mechanic that has been solved, if it gives only immutable ones."""
         problem, objects = self._problem(bound)
-        game = problem and self._games.get(problem)
+        game = problem and self._games.known.get(problem)
         if objects or not isinstance(game, Weights) or self._search.context() is not None:
             return None
         if any(key is None or type(key) is Snapshot for key in game.values):
@@ -155,7 +129,7 @@ class Calls:
     def _results_of(self, function: RuleFunction, given: Sequence[object]) -> Weights[Key] | None:
         """Their keys, if it changes nothing that it is given, and they hold none of that."""
         _, problem, _ = self._narrowest(Call(function, tuple(given)))
-        game = problem and self._game(problem)
+        game = problem and self._games.of(problem)
         if problem is None or not isinstance(game, Weights):
             return None
         results = game.map(partial(result_alone, call=problem.key))
@@ -211,12 +185,12 @@ class Calls:
         if problem is None:
             return self._ready(call)()
         if descent != "never" and isinstance(call, Call):
-            again = descent == "for good" and self._running[id(call.function.__code__)]
-            if (again or problem in self._unfinished) and self._can_split(call):
+            again = descent == "for good" and self._games.is_running(call.function)
+            if (again or problem in self._games.unfinished) and self._can_split(call):
                 raise Descend(*self._entered(call), returns=descent == "and return")
         if fork is None or fork.name != name or fork.what != problem:
             self._uncaught = uncaught
-            game = self._game(problem)
+            game = self._games.of(problem)
             if game is None:
                 return self._ready(call)()
             return self.taken(self.branch(name, problem, game), objects, problem.key)
@@ -281,11 +255,6 @@ class Calls:
         except BaseException as error:
             self._explorer.interrupt(error)
 
-    def _as_call(self, call: Call | BoundRule) -> Call:
-        if isinstance(call, Call):
-            return call
-        return unwrapped(call.function, (self._search.interpreter.throw, *call.values), {})
-
     def _ready(self, call: Call | BoundRule) -> Callable[[], object]:
         if isinstance(call, Call):
             return partial(call.function, *call.given, **dict(call.named))
@@ -301,7 +270,7 @@ class Calls:
 
     def _after_history(self, whole: Call | BoundRule, name: str) -> object:
         """Run the call block by block on the answers of a roll, and solve what is left of it."""
-        call = self._as_call(whole)
+        call = as_call(whole, self._search)
         problem, originals = self._problem(whole)
         if problem is None or not self._can_split(call):
             return self._ready(whole)()
@@ -310,104 +279,12 @@ class Calls:
             if not self._search.history:
                 rest = Rest(block, tuple(self._merger.live_values(block, variables)))
                 problem, _ = self._problem(rest, originals)
-                if problem is not None and (game := self._game(problem)) is not None:
+                if problem is not None and (game := self._games.of(problem)) is not None:
                     return self.taken(self.branch(name, problem, game), originals, problem.key)
             block, variables = self._merger.advance(block, variables)
         if type(variables[RESULT]) is Failed:
             raise variables[RESULT].as_raised()
         return variables[RESULT]
-
-    def _game(self, problem: Problem) -> Game | None:
-        """None where the call has to be run in place."""
-        cut_off, plays = self._search.budget.cut_off, self._search.plays
-        if problem in self._unfinished:
-            if plays:
-                return None
-            problem = problem._replace(depth=self._depth)
-        if problem in self._games:
-            return self._games[problem]
-        try:
-            if self._depth > _DEEPEST:
-                name = self._explorer.name
-                raise LimitError(
-                    f"{name} may never end: it calls itself without end.", "never_ends"
-                )
-            # Best play would shun an option that was cut off, however likely it was.
-            if not plays and self._depth > _DEPTH_A_DIGIT * math.log10(cut_off.denominator):
-                return NOWHERE
-            if self._nesting >= _MOST_NESTED:
-                raise _Postponed(problem, self._depth)
-            return self._solved(problem) if self._nesting else self._solved_with_postponed(problem)
-        except BaseException as error:
-            self._explorer.interrupt(error)
-
-    def _solved_with_postponed(self, problem: Problem) -> Game | None:
-        """Solve first each call that was too deep, and then start again on the one that made it."""
-        waiting = [_Postponed(problem, 0)]
-        try:
-            while waiting:
-                try:
-                    self._depth = waiting[-1].depth
-                    self._solved(waiting[-1].problem)
-                    self._unfinished.difference_update(waiting.pop().callers)
-                except _Postponed as postponed:
-                    self._unfinished.update(postponed.callers)
-                    waiting.append(postponed)
-        except LimitError as error:
-            raise self._explained(error) from None
-        finally:
-            self._depth, self._refused_in = 0, None
-        return self._games[problem]
-
-    def _explained(self, error: LimitError) -> LimitError:
-        """A refusal that came from within a recursion of many calls is put down to that."""
-        function = self._refused_in
-        if function is None or is_engine_file(function.__code__.co_filename):
-            return error
-        names, freeze = function.__code__.co_varnames, self._search.snapshots.freeze
-        calls = []
-        for problem in self._recursive[id(function.__code__)]:
-            call = self._as_call(thaw(problem.key))
-            given = *zip(names, call.given, strict=False), *call.named
-            calls.append({name: freeze(it) for name, it in given} | {"its depth": problem.depth})
-        return blaming_recursion(error, function, calls)
-
-    def _solved(self, problem: Problem) -> Game | None:
-        interpreter, turns = self._search.interpreter, self._search.turns
-        outer = interpreter.scope, interpreter.secret
-        call = thaw(problem.key)
-        bound = call if isinstance(call, BoundRule) else outer[0].bound
-        function = None if isinstance(call, Rest) else self._as_call(call).function
-        code = id(getattr(function, "__code__", None))
-        interpreter.scope = Scope(bound, {})
-        self._unfinished.add(problem)
-        if self._running[code] > 0 and type(function) is FunctionType:
-            self._recursive[code].append(problem)
-        self._running[code] += 1
-        self._nesting, self._depth = self._nesting + 1, self._depth + 1
-        try:
-            game = self._solve(
-                problem, function, may_replay=not interpreter.records or bound is call
-            )
-        except OpaqueError as opaque:
-            self._search.note_obstacle(f"a call gives {opaque}")
-            game = None
-        except _Postponed as postponed:
-            postponed.callers.append(problem)
-            raise
-        except LimitError as error:
-            # A call that was put off is no longer within its callers, but is one of theirs.
-            if len(self._recursive[code]) >= _FEWEST_CALLS_TO_BLAME and error.code == "over_budget":
-                self._refused_in = function
-            raise
-        finally:
-            self._nesting, self._depth = self._nesting - 1, self._depth - 1
-            self._running[code] -= 1
-            self._unfinished.discard(problem)
-            interpreter.scope, interpreter.secret = outer
-            self._search.turns = turns
-        self._games[problem] = game
-        return game
 
     def _solve(self, problem: Problem, function: Value, *, may_replay: bool) -> Game:
         search, (key, context, held, depth) = self._search, problem
@@ -441,7 +318,7 @@ class Calls:
                     dict(zip(call.block.live, call.variables, strict=True)),
                 )
             else:
-                block, variables = self._entered(self._as_call(call))
+                block, variables = self._entered(as_call(call, self._search))
             return block, variables | {ORIGINALS: tuple(objects[:held])}
 
         if depth:  # A block's table would serve every depth, and keep the cut-off of the deepest.
@@ -450,7 +327,7 @@ class Calls:
         if function and may_replay:
             sweep_on = None
             if same and context is None:
-                whole = self._as_call(thaw(key))
+                whole = as_call(thaw(key), self._search)
                 bare = partial(whole.function, *whole.given, **dict(whole.named))
                 sweep_on = Sweeper(self._explorer, bare, snapshots.freeze_all).sweep_on
             return self._methods.solver(function, replay, merged, sweep_on)()
