@@ -38,6 +38,40 @@ def coin(throw):
     return throw.roll("coin", "d2")
 
 
+# A comprehension's variable may have the name of a helper.
+
+
+def measure(given):
+    return len(given)
+
+
+def lowest_of(given):
+    return min(given)
+
+
+@trap
+def a_list_is_given_to_the_variable_and_not_to_the_helper(throw):
+    dice = [coin(throw) for _ in range(3)]
+    return sum(measure(dice) for measure in (lowest_of, max))
+
+
+@dataclass
+class Chest:
+    gold: int
+
+
+def worth(chest):
+    return chest.gold
+
+
+@trap
+def an_object_is_given_to_the_variable_and_not_to_the_helper(throw):
+    chest = Chest(0)
+    for _ in range(3):
+        chest.gold += coin(throw)
+    return [worth(chest) for worth in (repr, bool)]
+
+
 # Two draws in a row, which are taken as one step.
 
 

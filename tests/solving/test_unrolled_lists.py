@@ -216,6 +216,21 @@ def test_the_place_of_the_first_six():
     assert chances(first_six) == {0: misses**30} | {k + 1: misses**k / 6 for k in range(30)}
 
 
+def sixes_again(throw, size):
+    dice = [throw.roll("die", "d6") for _ in range(size)]
+    dice = [1 + one_more(throw) if face == 6 else 0 for face in dice]
+    return sum(dice)
+
+
+def one_more(throw):
+    return sixes_again(throw, 1)
+
+
+def test_a_step_may_start_the_whole_rule_again():
+    found = odds(mechanic(lambda throw: sixes_again(throw, 12)), budget=10)
+    assert float(found.mean()) == pytest.approx(12 / 5, abs=1e-9)
+
+
 def test_a_list_that_has_no_order_is_not_given_one():
     def best_again(throw):
         dice = [throw.roll("die", "d6") for _ in range(8)]

@@ -16,6 +16,7 @@ from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
     FUNCTIONS,
     all_nodes,
+    comprehension_variables,
     functions_in,
     is_of_runtime,
     jumps_out,
@@ -120,6 +121,8 @@ class FunctionFacts:
             for name in node.names
         }  # fmt: skip
         self.variables = {*self.parameters, *self._bindings, *code.co_freevars} - self.globals
+        # Within its comprehension, such a variable would be taken for the global of that name.
+        self._hiding = self.variables | self.globals | comprehension_variables(self.body)
         self.cells = {*code.co_freevars, *self._shared_with_closures(set(code.co_cellvars))}
         self._wanted = watched
         self.watched = set(filter(self._is_watched, self.variables))
@@ -210,7 +213,7 @@ class FunctionFacts:
     def value_of(self, node: ast.AST) -> object:
         """What a global name, or a module's member, stands for. None for anything else."""
         match node:
-            case ast.Name(name) if name not in self.variables and name not in self.globals:
+            case ast.Name(name) if name not in self._hiding:
                 return visible_value(self.function, name)
             case ast.Attribute(owner, name) if type(module := self.value_of(owner)) is ModuleType:
                 return vars(module).get(name)

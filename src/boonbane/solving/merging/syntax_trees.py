@@ -129,6 +129,10 @@ def names_in(*roots: ast.AST) -> set[str]:
     return found
 
 
+def comprehension_variables(body: Sequence[ast.stmt]) -> set[str]:
+    return names_in(*(it.target for it in own_nodes(*body) if isinstance(it, ast.comprehension)))
+
+
 def functions_in(*roots: ast.AST) -> list[ast.AST]:
     """The functions and classes that are defined there."""
     return [node for node in own_nodes(*roots) if isinstance(node, FUNCTIONS)]

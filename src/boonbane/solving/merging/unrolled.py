@@ -108,7 +108,7 @@ class UnrolledLists:
     ) -> Weights[Key]:
         """An exception has to come when the list is made, and not if ever its item is read."""
         results = self._fixed_results(function, (items, *inputs))
-        if not results or any(type(thaw(key)) is not tuple for key in results.values):
+        if results is None or any(type(thaw(key)) is not tuple for key in results.values):
             self._give_up(step.label)
         return results
 

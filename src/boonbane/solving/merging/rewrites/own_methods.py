@@ -10,13 +10,13 @@ from boonbane.solving.merging.rewrites.methods_apart import MethodsApart
 from boonbane.solving.merging.rewrites.written_out import (
     CannotMoveError,
     Helper,
-    comprehension_variables,
     movable_helper,
     without_returns,
 )
 from boonbane.solving.merging.syntax_trees import (
     FUNCTIONS,
     changed,
+    comprehension_variables,
     is_docstring,
     load,
     located,

@@ -14,6 +14,7 @@ from boonbane.solving.merging.orders import Orders
 from boonbane.solving.merging.syntax_trees import (
     assign,
     changed,
+    comprehension_variables,
     jumps_out,
     name_bound_by,
     names_in,
@@ -89,10 +90,6 @@ class Helper(NamedTuple):
         for each in ast.walk(moved):
             ast.copy_location(each, place)
         return moved
-
-
-def comprehension_variables(body: Sequence[ast.stmt]) -> set[str]:
-    return names_in(*(it.target for it in own_nodes(*body) if isinstance(it, ast.comprehension)))
 
 
 def movable_helper(function: object, caller: FunctionFacts) -> Helper | None:
