@@ -14,7 +14,15 @@ from textwrap import indent
 import pytest
 
 from boonbane import deck, mechanic
-from tests.support.solving_ways import RAISES, TooManyRolls, rolled, run_cell, solved, solved_by
+from tests.support.solving_ways import (
+    RAISES,
+    TooManyRolls,
+    assert_merges_as_rolled,
+    rolled,
+    run_cell,
+    solved,
+    solved_by,
+)
 
 RULES = int(os.environ.get("BOONBANE_FUZZ", "60"))
 COST = {1: 0, 2: 1, 3: 2, 4: 4, 5: 7, 6: 9}
@@ -213,6 +221,25 @@ def test_a_list_keeps_its_order_where_that_shows(ending):
     with solved_by("merging") as merged:
         assert solved(bound.odds) == rolled(lambda faces: bound.roll(faces=faces)) != RAISES
     assert merged
+
+
+@pytest.mark.parametrize(
+    "test", ["1 // (x - 2)", "1 % (x - 2)", "(x - 2) ** -1", "1 << x - 3", "max(range(x - 2))"]
+)
+def test_all_may_stop_before_an_item_that_would_raise(test):
+    source = f"""
+def body(throw):
+    a = pool(throw)
+    throw.roll("w", f"d{{len(a) - 2}}")
+    limit = -5
+    return all(x != 1 and {test} > limit for x in a)
+def rule(throw):
+    try:
+        return body(throw)
+    except (ZeroDivisionError, ValueError):
+        return "raised"
+"""
+    assert_merges_as_rolled(mechanic(run_cell(source, run_cell(HELPERS))["rule"])(), source)
 
 
 STARTS = [

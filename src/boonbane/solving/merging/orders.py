@@ -30,6 +30,7 @@ _BLIND_METHODS = frozenset(
     {"append", "extend", "count", "remove"}
     | {"add", "discard", "update", "difference_update", "issubset", "issuperset", "isdisjoint"}
 )
+_PARTIAL_OPERATORS = ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.LShift, ast.RShift
 _HELPER_CALLS = "call", "resumable_call", "tail_call"
 
 
@@ -102,8 +103,8 @@ class Orders:
         plain = self._plain
         match node:
             case ast.Call(_, [items], named) if plain.calls(node, *_BLIND_FUNCTIONS):
-                # `any` might stop before an item that a table lacks.
-                stops = plain.calls(node, any, all) and ast.Subscript in map(type, ast.walk(items))
+                # `any` might stop before an item that would raise.
+                stops = plain.calls(node, any, all) and any(map(self._may_raise, ast.walk(items)))
                 return [items] if has_no_key(named) and not stops else []
             case ast.Call(function, [items], []) if _is_average(self._facts.value_of(function)):
                 return [items]
@@ -126,6 +127,15 @@ class Orders:
             case ast.Call(ast.Attribute(ast.Name() as owner, method)) if method in _BLIND_METHODS:
                 return [owner]
         return self._helpers(node, blind) if self._helpers else []
+
+    def _may_raise(self, node: ast.AST) -> bool:
+        """Whether it could for one whole number and not for another."""
+        match node:
+            case ast.BinOp(_, operator, right) if isinstance(operator, _PARTIAL_OPERATORS):
+                return not isinstance(right, ast.Constant)
+            case ast.Call(_, [items]) if self._plain.calls(node, min, max):
+                return not isinstance(items, ast.Name)
+        return isinstance(node, ast.Subscript | ast.JoinedStr)
 
     def passes_order_on(self, node: Comprehension) -> bool:
         """Whether items in another order give only its own items in another order."""
