@@ -301,6 +301,15 @@ def coin(throw):
   return throw.roll('coin', 'd2')
 def named(throw, name):
   return throw.roll(name, 'd2')
+def frozen(throw):
+  dice = [coin(throw) for _ in range(2)]
+  dice = tuple(dice)
+  return dice
+def summed(throw):
+  dice = [coin(throw) for _ in range(2)]
+  if dice:
+    dice = sum(dice)
+  return dice
 def pool(throw, size):
   return [coin(throw) for _ in range(size)]
 def counting(throw, size):
@@ -464,6 +473,8 @@ def test_what_is_rolled_only_as_it_is_read(lines):
         ),
         ("return not yes and highs([noted(throw, log) for _ in 'a']), log",),
         ("given += pool(throw, 2)", "return sum(given)"),
+        ("both = frozen(throw) + frozen(throw)", START, READ + ", both"),
+        ("score = summed(throw) + summed(throw)", START, READ),
         ("dice = ()", "dice += pool(throw, 2)", "return sum(dice)"),
         ("dice = [1]", "dice = [len(dice) * coin(throw) for _ in 'a'] + pool(throw, 2)", READ),
         ("dice = [coin(throw) for _ in 'a'] + mixed", READ),

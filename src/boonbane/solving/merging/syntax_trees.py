@@ -191,6 +191,14 @@ def addition(node: ast.AST) -> Addition | None:
     return None
 
 
+def terms_of(node: ast.expr) -> Iterator[ast.expr]:
+    """Those that it adds together, or else itself."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        yield from (*terms_of(node.left), *terms_of(node.right))
+    else:
+        yield node
+
+
 def worked_out_first(node: ast.AST) -> Iterator[ast.expr]:
     """The part of a statement or an expression that is worked out before any other, and so on."""
     match node:

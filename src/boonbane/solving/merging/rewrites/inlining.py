@@ -16,6 +16,8 @@ from boonbane.solving.merging.syntax_trees import (
     changed,
     jumps_out,
     name_bound_by,
+    own_nodes,
+    terms_of,
 )
 
 
@@ -38,12 +40,33 @@ def list_helper(node: ast.AST, caller: FunctionFacts) -> ListHelper | None:
     *steps, last = helper.facts.body
     if not (isinstance(last, ast.Return) and last.value) or ast.Return in jumps_out(*steps):
         return None
-    made: list[object] = [last.value]
-    if isinstance(last.value, ast.Name) and last.value.id not in helper.facts.parameters:
-        made = [getattr(it, "value", None) for it in steps if _sets(it, last.value.id)]
-    if {ast.List, ast.ListComp}.isdisjoint(map(type, made)):
-        return None
-    return ListHelper(helper, steps, last.value)
+    if isinstance(last.value, ast.Name):
+        is_list = is_always_a_list(last.value.id, helper.facts)
+    else:
+        is_list = isinstance(last.value, ast.List | ast.ListComp)
+    return ListHelper(helper, steps, last.value) if is_list else None
+
+
+def is_always_a_list(name: str, facts: FunctionFacts) -> bool:
+    """Whether it is a variable of the function's own, to which it gives nothing but new lists."""
+
+    def is_list(node: ast.expr) -> bool:
+        if isinstance(node, ast.Call) and any(
+            facts.value_of(node.func) is it for it in (list, sorted)
+        ):
+            return True
+        return isinstance(node, ast.List | ast.ListComp) or bool(list_helper(node, facts))
+
+    nodes, lists = own_nodes(*facts.body), list[ast.AST]()
+    for node in nodes:
+        match node:
+            case (
+                ast.Assign([target], value)
+                | ast.AnnAssign(target, _, ast.expr() as value)
+                | ast.AugAssign(target, ast.Add(), value)
+            ) if name_bound_by(target) == name and all(map(is_list, terms_of(value))):
+                lists.append(target)
+    return facts.is_private(name) and all(it in lists for it in nodes if name_bound_by(it) == name)
 
 
 def rolls_a_list(node: ast.expr, facts: FunctionFacts) -> bool:
@@ -60,10 +83,6 @@ def lists_given(node: ast.AST, facts: FunctionFacts) -> list[ast.expr]:
         return []
     given = [*node.args, *(each.value for each in node.keywords)]
     return [it for it in given if rolls_a_list(it, facts) or may_be_split(it, facts)]
-
-
-def _sets(node: ast.stmt, name: str) -> bool:
-    return name in map(name_bound_by, ast.iter_child_nodes(node))
 
 
 def with_list_helpers_inlined(

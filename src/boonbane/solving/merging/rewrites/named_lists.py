@@ -7,17 +7,16 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from boonbane.solving.merging.function_facts import FunctionFacts
-from boonbane.solving.merging.rewrites.inlining import lists_given, rolls_a_list
+from boonbane.solving.merging.rewrites.inlining import is_always_a_list, lists_given, rolls_a_list
 from boonbane.solving.merging.syntax_trees import (
     assign,
     changed,
     load,
     located,
     method_call,
-    name_bound_by,
-    own_nodes,
     rewritten,
     store,
+    terms_of,
 )
 
 _ITEM = "$:joining"
@@ -89,17 +88,17 @@ class NamedLists:
         """Loops that append each item, where it adds lists of dice together."""
         start: list[ast.stmt] = []
         match node:
-            case ast.Assign([ast.Name(name)], ast.BinOp(op=ast.Add()) as more):
+            case ast.Assign([ast.Name(name)], ast.BinOp(op=ast.Add()) as more) if (
+                self._facts.is_private(name)
+            ):
                 start = [assign(name, ast.List([], ast.Load()))]
             case ast.AugAssign(ast.Name(name), ast.Add(), more) | ast.Expr(
                 ast.Call(ast.Attribute(ast.Name(name), "extend"), [more], [])
-            ) if self._is_always_a_list(name):
+            ) if is_always_a_list(name, self._facts):
                 pass
             case _:
                 return None
-        terms = [*_terms(more)]
-        if not self._facts.is_private(name):
-            return None
+        terms = [*terms_of(more)]
         if not all(rolls_a_list(it, self._facts) for it in terms):
             return None
         names = [self._new_name() for _ in terms]
@@ -108,25 +107,3 @@ class NamedLists:
             for each in names
         ]
         return [*map(assign, names, terms), *start, *loops]
-
-    def _is_always_a_list(self, name: str) -> bool:
-        nodes = own_nodes(*self._facts.body)
-        lists: list[ast.AST] = []
-        for node in nodes:
-            match node:
-                case (
-                    ast.Assign([target], value)
-                    | ast.AnnAssign(target, _, ast.expr() as value)
-                    | ast.AugAssign(target, ast.Add(), value)
-                ) if all(
-                    type(it) is ast.List or rolls_a_list(it, self._facts) for it in _terms(value)
-                ):
-                    lists.append(target)
-        return all(it in lists for it in nodes if name_bound_by(it) == name)
-
-
-def _terms(node: ast.expr) -> Iterator[ast.expr]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-        yield from (*_terms(node.left), *_terms(node.right))
-    else:
-        yield node
