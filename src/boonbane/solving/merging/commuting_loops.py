@@ -10,6 +10,7 @@ from boonbane.solving.merging.function_facts import FunctionFacts
 from boonbane.solving.merging.plain_expressions import PlainExpressions
 from boonbane.solving.merging.syntax_trees import (
     COMPREHENSIONS,
+    appended_to,
     name_bound_by,
     names_in,
     own_nodes,
@@ -55,11 +56,7 @@ class _Turn:
         self._loop, self._function, self._plain = loop, function, plain
         self._shared = facts.cells | facts.globals
         nodes = own_nodes(loop.target, *loop.body)
-        self._changed = {*filter(None, map(name_bound_by, nodes))}
-        for node in nodes:
-            match node:
-                case ast.Attribute(ast.Name(name), "append"):
-                    self._changed.add(name)
+        self._changed = {*filter(None, map(name_bound_by, nodes)), *appended_to(nodes)}
 
     def commutes(self, before: Sequence[ast.stmt]) -> bool:
         target = self._loop.target

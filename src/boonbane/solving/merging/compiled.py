@@ -23,7 +23,7 @@ from boonbane.solving.merging.liveness import (
     running_totals,
 )
 from boonbane.solving.merging.lowering import DrawStatement, Lowering
-from boonbane.solving.merging.order_flow import OrderFlow, helper_definition
+from boonbane.solving.merging.order_flow import OrderFlow, makes_a_list
 from boonbane.solving.merging.orders import Orders
 from boonbane.solving.merging.rewrites.summarised_lists import with_lists_summarised
 from boonbane.solving.merging.rewrites.unread_totals import with_unread_totals_forgotten
@@ -291,7 +291,7 @@ class Program:
             case ast.Assign(
                 [ast.Name(name)], ast.IfExp(orelse=ast.Call(_, [helper, *given]) as made)
             ):
-                if name in self._orders.unordered and _makes_list(self._facts.value_of(helper)):
+                if name in self._orders.unordered and makes_a_list(self._facts.value_of(helper)):
                     told = changed(made, args=[call(runtime("in_any_order"), helper), *given])
                     return changed(draw, value=changed(draw.value, orelse=told))
         return draw
@@ -349,11 +349,6 @@ class Program:
 
 def inputs_of(block: Block, variables: Variables) -> list[Value]:
     return [variables.get(name, Unset) for name in block.inputs]
-
-
-def _makes_list(function: object) -> bool:
-    definition = helper_definition(function)
-    return bool(definition and {ast.List, ast.ListComp} & {*map(type, ast.walk(definition))})
 
 
 def _with_orders(names: set[str]) -> set[str]:

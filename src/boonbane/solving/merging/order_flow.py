@@ -57,3 +57,9 @@ def helper_definition(function: object) -> Definition | None:
         return None
     package = str(function.__module__).partition(".")[0]
     return None if package in _LIBRARIES else definition_of(function)
+
+
+def makes_a_list(function: object) -> bool:
+    """Whether it is a function that the user wrote, with a list somewhere in it."""
+    definition = helper_definition(function)
+    return bool(definition and {ast.List, ast.ListComp} & {*map(type, ast.walk(definition))})

@@ -133,6 +133,14 @@ def comprehension_variables(body: Sequence[ast.stmt]) -> set[str]:
     return names_in(*(it.target for it in own_nodes(*body) if isinstance(it, ast.comprehension)))
 
 
+def appended_to(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """The variable of each `name.append` among them."""
+    for node in nodes:
+        match node:
+            case ast.Attribute(ast.Name(name), "append"):
+                yield name
+
+
 def functions_in(*roots: ast.AST) -> list[ast.AST]:
     """The functions and classes that are defined there."""
     return [node for node in own_nodes(*roots) if isinstance(node, FUNCTIONS)]

@@ -77,12 +77,21 @@ def rolls_a_list(node: ast.expr, facts: FunctionFacts) -> bool:
     return facts.draws(node) if isinstance(node, ast.ListComp) else bool(list_helper(node, facts))
 
 
-def lists_given(node: ast.AST, facts: FunctionFacts) -> list[ast.expr]:
-    """If it calls a helper, the arguments that are dice which are rolled there."""
+def rolls_a_pool(node: ast.expr, facts: FunctionFacts) -> bool:
+    """Whether it gives a list of dice, or the faces of a pool that may be large."""
+    return rolls_a_list(node, facts) or may_be_split(node, facts)
+
+
+def given_to_a_helper(node: ast.AST, facts: FunctionFacts) -> list[ast.expr]:
+    """The arguments, if it calls a function that the user wrote."""
     if not (isinstance(node, ast.Call) and helper_definition(facts.value_of(node.func))):
         return []
-    given = [*node.args, *(each.value for each in node.keywords)]
-    return [it for it in given if rolls_a_list(it, facts) or may_be_split(it, facts)]
+    return [*node.args, *(each.value for each in node.keywords)]
+
+
+def lists_given(node: ast.AST, facts: FunctionFacts) -> list[ast.expr]:
+    """If it calls a helper, the arguments that are dice which are rolled there."""
+    return [it for it in given_to_a_helper(node, facts) if rolls_a_pool(it, facts)]
 
 
 def with_list_helpers_inlined(

@@ -52,18 +52,14 @@ class ListSteps:
                     return self._over(name, [start, loop], loop)
             case [ast.Assign([ast.Name(name)], ast.ListComp() as made) as node, *_]:
                 return self._over(name, [node], ast.comprehension(load(ITEMS), made, [], 0))
-            case [ast.Assign([ast.Name(name)], ast.Call(_, [items]) as made) as node, *_]:
-                if self._is_copy(made):
+            case [ast.Assign([ast.Name(name)], ast.Call(function, [items], [])) as node, *_]:
+                if self._facts.value_of(function) is list and type(items) is not ast.Starred:
                     return self._over(name, [node], ast.comprehension(load(ITEMS), items, [], 0))
             case [ast.Assign([ast.Name(name)], ast.Name() as items), *_]:
                 return ListStep(name, items, [assign(name, load(ITEMS))], is_in_place=True)
             case [ast.For() as loop, *_]:
                 return self._in_place(loop)
         return None
-
-    def _is_copy(self, made: ast.Call) -> bool:
-        is_plain = len(made.args) == 1 and type(made.args[0]) is not ast.Starred
-        return self._facts.value_of(made.func) is list and is_plain and not made.keywords
 
     def _over(
         self, name: str, statements: list[ast.stmt], loop: ast.For | ast.comprehension

@@ -111,7 +111,7 @@ class _Suite:
     """Some `statements` that follow each other, and what is read of the variables that they set."""
 
     def __init__(self, facts: FunctionFacts, statements: list[ast.stmt]) -> None:
-        self.facts, self.statements = facts, statements
+        self.facts, self.statements, self.inputs = facts, statements, Inputs(facts)
 
     @cached_property
     def _orders(self) -> Orders:
@@ -191,23 +191,35 @@ class _Unrolling:
         return None
 
     def _started(self, rest: list[ast.stmt]) -> _Progress | None:
-        facts, step, is_faces = self._facts, self._steps.at_start_of(rest), False
+        facts = self._facts
         match rest[0]:
             case ast.Assign([ast.Name(name)], faces) if may_be_split(faces, facts):
-                step, is_faces = ListStep(name, faces, [assign(name, load(ITEMS))]), True
+                made = self._one_by_one(name, faces, rest[1:])
+                return _Progress(made, rest[1:], name, may_be_faces=True) if made else None
+        step = self._steps.at_start_of(rest)
         if step is None or step.is_in_place:
             return None
-        rest, self._is_pool = rest[step.length :], may_be_split(step.source, facts)
-        if self._is_pool:
-            rolled = self._solved(_one_by_one(step, self._label), "from_items", rest)
+        rest = rest[step.length :]
+        if may_be_split(step.source, facts):
+            rolled = self._one_by_one(step.name, step.source, rest)
             made = rolled and self._solved(step, "from_unrolled", rest)
-            if not (rolled and made):
-                return None
-            return _Progress(rolled + made, rest, step.name, 0 if is_faces else 1, is_faces)
+            return _Progress(rolled + made, rest, step.name, steps=1) if rolled and made else None
         if not any(map(facts.draws, step.body)) or self._suite.is_unordered_list(step.source):
             return None
         made = self._solved(step, "from_items", rest)
         return _Progress(made, rest, step.name) if made else None
+
+    def _one_by_one(
+        self, name: str, faces: ast.expr, rest: list[ast.stmt]
+    ) -> list[ast.stmt] | None:
+        """As `_solved`, for a step that rolls each die of the pool whose faces those are."""
+        assert isinstance(faces, ast.Call)
+        self._is_pool, (label, pool) = True, faces.args
+        roll = call(changed(faces.func, attr="roll"), label, load(_DIE))
+        made = ast.ListComp(roll, [ast.comprehension(store(_DIE), load(ITEMS), [], 0)])
+        dice = call(runtime("dice_of"), pool, ast.Constant(self._label))
+        step = ListStep(name, dice, [ast.copy_location(assign(name, made), faces)])
+        return self._solved(step, "from_items", rest)
 
     def _followed(self, so_far: _Progress, after: list[ast.stmt]) -> _Progress:
         """As far as the list's first other use. Within an `if`, more statements come `after`."""
@@ -249,7 +261,7 @@ class _Unrolling:
 
     def _solved(self, step: ListStep, method: str, rest: list[ast.stmt]) -> list[ast.stmt] | None:
         """The statements that find the chances of each turn of the step, from a function for it."""
-        suite, inputs = self._suite, Inputs(self._facts).of(step.body)
+        suite, inputs = self._suite, self._suite.inputs.of(step.body)
         left_set = suite.uses(step.body).written - {step.name}
         if inputs is None or not suite.owns(step.name):
             return None
@@ -270,14 +282,3 @@ class _Unrolling:
         about = ast.Constant((words, self._label, step.reads_items, self._is_pool))  # type: ignore[arg-type]
         solved = call(runtime(method), source, about, turn, *map(load, inputs))
         return [*made, assign(self._held, solved)]
-
-
-def _one_by_one(step: ListStep, label: str) -> ListStep:
-    """The step that rolls each die of the pool whose faces that one starts from."""
-    faces = step.source
-    assert isinstance(faces, ast.Call)
-    name, pool = faces.args
-    roll = call(changed(faces.func, attr="roll"), name, load(_DIE))
-    made = ast.ListComp(roll, [ast.comprehension(store(_DIE), load(ITEMS), [], 0)])
-    dice = call(runtime("dice_of"), pool, ast.Constant(label))
-    return ListStep(step.name, dice, [ast.copy_location(assign(step.name, made), faces)])
